@@ -1,0 +1,25 @@
+//! `marginal completions`
+
+use clap::CommandFactory;
+
+use super::{Cli, output};
+use crate::Result;
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  marginal completions bash > ~/.local/share/bash-completion/completions/marginal")]
+pub struct Arguments {
+    shell: clap_complete::Shell,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        arguments.shell,
+        &mut Cli::command(),
+        "marginal",
+        &mut script,
+    );
+    output::write(None, &script)
+}

@@ -1,0 +1,69 @@
+//! Where a command's result goes, and how it looks to people.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Replaces the file atomically, or writes to standard output when there is none.
+pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+    match path {
+        Some(path) => replace(path, bytes).map_err(Error::io(path.display())),
+        None => match std::io::stdout().write_all(bytes) {
+            // `| head` is not a failure.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.map_err(Error::io("standard output")),
+        },
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    // A device or a pipe, such as /dev/stdout, must be written to, not renamed over.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// The body that the service would return, and a newline.
+pub fn json(value: &impl serde::Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec(value).expect("results have only string keys");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// Aligned columns: numbers to the right, text to the left.
+pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
+    let header: Vec<String> = header.iter().map(|name| name.to_string()).collect();
+    let lines = || std::iter::once(&header).chain(rows);
+    let columns: Vec<(usize, bool)> = (0..header.len())
+        .map(|k| {
+            let width = lines().map(|row| row[k].chars().count()).max();
+            let numeric = |row: &Vec<String>| row[k].is_empty() || row[k].parse::<f64>().is_ok();
+            (width.unwrap_or(0), rows.iter().all(numeric))
+        })
+        .collect();
+    lines()
+        .map(|row| {
+            let cells: Vec<String> = std::iter::zip(row, &columns)
+                .map(|(cell, &(width, numeric))| match numeric {
+                    true => format!("{cell:>width$}"),
+                    false => format!("{:<width$}", printable(cell)),
+                })
+                .collect();
+            cells.join("  ").trim_end().to_owned() + "\n"
+        })
+        .collect()
+}
+
+/// Users' text without the control characters that would steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

@@ -1,0 +1,13 @@
+//! Marginal averages over uncertainty in two jobs of structural biology: it ranks protein
+//! models by free energy, and aggregates pKa predictions by Bayesian model averaging.
+
+pub mod cli;
+pub mod error;
+pub mod limits;
+pub mod progress;
+pub mod simd;
+pub mod text;
+
+pub use error::{Error, Result};
+pub use limits::Limits;
+pub use progress::Progress;

@@ -1,0 +1,16 @@
+//! Users' text on its way in and out.
+
+use std::borrow::Cow;
+
+/// UTF-8, or the encoding that a byte-order mark names.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Text for a CSV or TSV cell, which a spreadsheet will not run as a formula.
+pub fn inert(cell: &str) -> Cow<'_, str> {
+    match cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        true => format!("'{cell}").into(),
+        false => cell.into(),
+    }
+}

@@ -2,10 +2,13 @@
 //! models by free energy, and aggregates pKa predictions by Bayesian model averaging.
 
 pub mod cli;
+pub mod energy;
 pub mod error;
 pub mod limits;
+pub mod mrf;
 pub mod progress;
 pub mod simd;
+pub mod structure;
 pub mod text;
 
 pub use error::{Error, Result};

@@ -40,6 +40,8 @@ limits! {
     unpacked_bytes, check_unpacked_bytes, "max-unpacked-bytes", "MARGINAL_MAX_UNPACKED_BYTES" = 16 << 30;
     /// Bytes in one structure file or table, once unpacked
     file_bytes, check_file_bytes, "max-file-bytes", "MARGINAL_MAX_FILE_BYTES" = 256 << 20;
+    /// Times that archives may swell when unpacked, beyond --max-file-bytes
+    expansion, check_expansion, "max-expansion", "MARGINAL_MAX_EXPANSION" = 100;
     /// Files in one job, archive entries included
     entries, check_entries, "max-entries", "MARGINAL_MAX_ENTRIES" = 200_000;
     /// Archives and compression inside one another

@@ -42,6 +42,17 @@ pub fn store<S: Simd>(vector: S::f32s, values: &mut [f32], at: usize) {
     vector.store_slice(&mut values[at..at + S::f32s::LEN]);
 }
 
+/// The lanes that a mask selects, among its first `count`.
+#[inline(always)]
+pub fn set_bits(mask: u64, count: usize) -> impl Iterator<Item = usize> {
+    let mut rest = mask & ((1 << count.min(63)) - 1);
+    std::iter::from_fn(move || {
+        let lane = (rest != 0).then_some(rest.trailing_zeros() as usize)?;
+        rest &= rest - 1;
+        Some(lane)
+    })
+}
+
 /// Horner's rule, with the constant coefficient first.
 #[inline(always)]
 pub fn polynomial<S: Simd, const N: usize>(simd: S, x: S::f32s, c: &[f32; N]) -> S::f32s {
@@ -82,6 +93,36 @@ pub fn ln<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     let mantissa = S::f32s::from_bits((bits & 0x007f_ffff) + root_half);
     let s = (mantissa - 1.0) / (mantissa + 1.0);
     exponent.mul_add(std::f32::consts::LN_2, s * polynomial(simd, s * s, &ATANH))
+}
+
+/// sin x and cos x to 1e-5, for x within ±4.
+#[inline(always)]
+pub fn sin_cos<S: Simd>(simd: S, x: S::f32s) -> (S::f32s, S::f32s) {
+    const SINE: [f32; 4] = [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0];
+    const COSINE: [f32; 5] = [1.0, -0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40320.0];
+    let quarter = x * 0.25;
+    let squared = quarter * quarter;
+    let (mut sin, mut cos) = (
+        quarter * polynomial(simd, squared, &SINE),
+        polynomial(simd, squared, &COSINE),
+    );
+    for _ in 0..2 {
+        (sin, cos) = (sin * cos * 2.0, cos * cos - sin * sin);
+    }
+    (sin, cos)
+}
+
+/// arccos x to 1e-4 (Abramowitz & Stegun, 4.4.45).
+#[inline(always)]
+pub fn acos<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    let size = x.abs().min(1.0);
+    let angle = (-size + 1.0).sqrt()
+        * polynomial(
+            simd,
+            size,
+            &[1.570_728_8, -0.212_114_4, 0.074_261, -0.018_729_3],
+        );
+    x.simd_lt(0.0).select(-angle + std::f32::consts::PI, angle)
 }
 
 #[cfg(test)]

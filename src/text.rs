@@ -14,3 +14,9 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
         false => cell.into(),
     }
 }
+
+/// The rows of one of the tables in `data/`, without its comments and its header.
+pub fn parameter_rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    let rows = table.lines().filter(|line| !line.starts_with('#'));
+    rows.skip(1).map(|line| line.split('\t').collect())
+}

@@ -1,0 +1,23 @@
+//! From a backbone to a field over its side chains: rotamers, their atoms, and the energy terms
+//! between them. The terms are Rosetta's (Alford et al. 2017), with soft repulsion.
+
+mod atom_type;
+mod contact;
+mod disulfide;
+mod field;
+mod fixed;
+mod hydrogen_bond;
+mod pair;
+mod points;
+mod rotamer;
+mod side_chain;
+mod template;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+pub use field::{Field, ForceField, Settings, TooDense};
+pub use rotamer::Rotamer;
+pub use side_chain::SideChain;
+pub use template::chi_atoms;
+pub use terms::{TERMS, Term, Terms};

@@ -1,0 +1,14 @@
+//! A pairwise Markov random field whose energy is a weighted sum of terms: sum-product belief
+//! propagation with the Bethe free energy, and max-product. Knows no chemistry.
+
+mod bethe;
+mod field;
+mod potentials;
+mod propagate;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use bethe::{Beliefs, Share};
+pub use field::{Edge, Mrf, Node};
+pub use potentials::Potentials;
+pub use propagate::Messages;

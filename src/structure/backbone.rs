@@ -1,0 +1,166 @@
+//! A protein model reduced to what is scored: four atoms per residue, in chains.
+
+use glam::{DVec3, Mat3, Vec3};
+
+use super::AminoAcid;
+use super::geometry::{frame, place, torsion};
+
+/// The longest C-N distance that counts as a peptide bond, in ångströms. Unrelaxed
+/// predictions stretch the real 1.33 a long way.
+const LONGEST_PEPTIDE_BOND: f32 = 2.5;
+
+/// How a residue relates to the next one, from the closest to the loosest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Link {
+    Bonded,
+    /// Numbered as neighbours, but too far apart for a bond.
+    Torn,
+    /// Residues are missing between the two.
+    Gap,
+    ChainEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Residue {
+    pub amino_acid: AminoAcid,
+    /// False when the file's name for it is unknown, and `amino_acid` only stands in.
+    pub identified: bool,
+    pub n: Vec3,
+    pub ca: Vec3,
+    pub c: Vec3,
+    pub o: Vec3,
+    pub link: Link,
+    /// An index into [`Backbone::chains`].
+    pub chain: u32,
+    pub number: i32,
+    /// The insertion code, or 0.
+    pub insertion: u8,
+    /// The index of its CA among the model's atoms.
+    pub atom: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Backbone {
+    pub residues: Vec<Residue>,
+    pub chains: Vec<String>,
+    /// Coordinates are relative to this point, so that single precision is enough anywhere.
+    pub origin: DVec3,
+    /// What the reader repaired or left out.
+    pub notes: Vec<String>,
+}
+
+impl Residue {
+    pub fn bonds_to(&self, next: &Residue) -> bool {
+        self.c.distance(next.n) < LONGEST_PEPTIDE_BOND
+    }
+
+    /// Axes at CA.
+    pub fn frame(&self) -> Mat3 {
+        frame(self.ca, self.n, self.c)
+    }
+
+    /// Where an L-alanine would have its CB.
+    pub fn ideal_cb(&self) -> Vec3 {
+        self.ca + self.frame() * Vec3::new(0.535, -0.765, -1.212)
+    }
+
+    /// The carbonyl oxygen: in the peptide's plane, or at a chain's end as in a β strand.
+    pub fn ideal_o(&self, next: Option<&Residue>) -> Vec3 {
+        let (aside, turn) = next.map_or((self.n, -40_f32), |next| (next.n, 180.0));
+        place(
+            [self.c, self.ca, aside],
+            1.231,
+            120.8_f32.to_radians(),
+            turn.to_radians(),
+        )
+    }
+}
+
+impl Backbone {
+    pub fn len(&self) -> usize {
+        self.residues.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.residues.is_empty()
+    }
+
+    pub fn chain_count(&self) -> usize {
+        self.residues
+            .iter()
+            .filter(|r| r.link == Link::ChainEnd)
+            .count()
+    }
+
+    /// The residue bonded before residue `i`.
+    pub fn previous(&self, i: usize) -> Option<&Residue> {
+        self.residues
+            .get(i.checked_sub(1)?)
+            .filter(|r| r.link == Link::Bonded)
+    }
+
+    /// The residue bonded after residue `i`.
+    pub fn next(&self, i: usize) -> Option<&Residue> {
+        (self.residues[i].link == Link::Bonded).then(|| &self.residues[i + 1])
+    }
+
+    /// φ of residue `i`, in radians.
+    pub fn phi(&self, i: usize) -> Option<f32> {
+        let r = &self.residues[i];
+        self.previous(i)
+            .map(|before| torsion(before.c, r.n, r.ca, r.c))
+    }
+
+    /// ψ of residue `i`, in radians.
+    pub fn psi(&self, i: usize) -> Option<f32> {
+        let r = &self.residues[i];
+        self.next(i).map(|after| torsion(r.n, r.ca, r.c, after.n))
+    }
+
+    /// ω of the peptide bond before residue `i`, in radians.
+    pub fn omega(&self, i: usize) -> Option<f32> {
+        let r = &self.residues[i];
+        self.previous(i)
+            .map(|before| torsion(before.ca, before.c, r.n, r.ca))
+    }
+
+    /// A residue as notes name it: `A:48B`.
+    pub fn label(&self, residue: &Residue) -> String {
+        label(
+            &self.chains[residue.chain as usize],
+            residue.number,
+            residue.insertion,
+        )
+    }
+
+    /// Drops the residues whose index fails `keep`.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        let mut kept: Vec<Residue> = Vec::with_capacity(self.len());
+        for (i, residue) in self.residues.iter().enumerate() {
+            if keep(i) {
+                kept.push(*residue);
+            } else if let Some(last) = kept.last_mut() {
+                last.link = last.link.max(residue.link).max(Link::Gap);
+            }
+        }
+        self.residues = kept;
+    }
+
+    /// Adds a note about some residues or names, spelling out only the first few.
+    pub fn note(&mut self, what: &str, items: impl IntoIterator<Item = String>) {
+        let mut items = items.into_iter();
+        let shown: Vec<String> = items.by_ref().take(6).collect();
+        match (shown.join(", "), items.count()) {
+            _ if shown.is_empty() => {}
+            (shown, 0) => self.notes.push(format!("{what}: {shown}")),
+            (shown, more) => self.notes.push(format!("{what}: {shown} and {more} more")),
+        }
+    }
+}
+
+pub(super) fn label(chain: &str, number: i32, insertion: u8) -> String {
+    let colon = if chain.is_empty() { "" } else { ":" };
+    let mut label = format!("{chain}{colon}{number}");
+    label.extend((insertion != 0).then_some(char::from(insertion)));
+    label
+}

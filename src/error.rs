@@ -7,6 +7,12 @@ pub enum Error {
     /// The data cannot be used: exit 1, or 422.
     #[error("{0}")]
     Input(String),
+    /// Every model, or every target, had to be left out: exit 1, or 422.
+    #[error("no {what} could be used{}", causes(rejected))]
+    NothingLeft {
+        what: &'static str,
+        rejected: Vec<Rejected>,
+    },
     /// An option has a value that no data could satisfy: exit 2, or 400.
     #[error("{0}")]
     Usage(String),
@@ -25,6 +31,40 @@ pub enum Error {
         name: String,
         source: std::io::Error,
     },
+}
+
+/// A file or a target that was left out of a job that went on without it.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+pub struct Rejected {
+    pub name: String,
+    pub reason: String,
+    /// With `shard`: the whole path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+impl Rejected {
+    pub fn new(name: String, reason: impl std::fmt::Display) -> Self {
+        Self {
+            name,
+            reason: reason.to_string(),
+            path: None,
+        }
+    }
+}
+
+fn causes(rejected: &[Rejected]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<String> = rejected
+        .iter()
+        .take(SHOWN)
+        .map(|reject| format!("{}: {}", reject.name, reject.reason))
+        .collect();
+    match rejected.len() {
+        0 => ": no structure files were found".into(),
+        1..=SHOWN => format!(". {}", shown.join(". ")),
+        count => format!(". {}. And {} more", shown.join(". "), count - SHOWN),
+    }
 }
 
 impl Error {

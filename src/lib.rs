@@ -7,6 +7,7 @@ pub mod error;
 pub mod limits;
 pub mod mrf;
 pub mod progress;
+pub mod ranking;
 pub mod simd;
 pub mod structure;
 pub mod text;

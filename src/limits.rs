@@ -52,6 +52,8 @@ limits! {
     decoys, check_decoys, "max-decoys", "MARGINAL_MAX_DECOYS" = 100_000;
     /// Residues in one model
     residues, check_residues, "max-residues", "MARGINAL_MAX_RESIDUES" = 30_000;
+    /// Bytes of energy tables that training keeps; the rest are built again at each step
+    table_bytes, check_table_bytes, "max-table-bytes", "MARGINAL_MAX_TABLE_BYTES" = 2 << 30;
     /// Rows in one table
     rows, check_rows, "max-rows", "MARGINAL_MAX_ROWS" = 2_000_000;
     /// Methods in one table

@@ -1,7 +1,16 @@
 //! The command line: one file per command. The only room that prints.
 
+mod annotate;
 mod completions;
+mod evaluate;
+mod merge;
+mod one_model;
 pub mod output;
+mod pack;
+mod rank;
+mod ranker;
+mod ranking_output;
+mod train;
 pub mod watch;
 
 use std::num::NonZeroUsize;
@@ -26,6 +35,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Rank(rank::Arguments),
+    Merge(merge::Arguments),
+    Pack(pack::Arguments),
+    Annotate(annotate::Arguments),
+    Train(train::Arguments),
+    Evaluate(evaluate::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -49,6 +64,12 @@ fn run(cli: Cli) -> Result<()> {
         .build_global()
         .map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?;
     match cli.command {
+        Command::Rank(arguments) => rank::run(&arguments, &cli.limits),
+        Command::Merge(arguments) => merge::run(&arguments),
+        Command::Pack(arguments) => pack::run(&arguments, &cli.limits),
+        Command::Annotate(arguments) => annotate::run(&arguments, &cli.limits),
+        Command::Train(arguments) => train::run(&arguments, &cli.limits),
+        Command::Evaluate(arguments) => evaluate::run(&arguments, &cli.limits),
         Command::Completions(arguments) => completions::run(&arguments),
     }
 }

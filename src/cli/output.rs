@@ -5,6 +5,14 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// The `--format` of commands that have only these two.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Report {
+    #[default]
+    Table,
+    Json,
+}
+
 /// Replaces the file atomically, or writes to standard output when there is none.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path {

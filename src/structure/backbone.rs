@@ -54,6 +54,10 @@ impl Residue {
         self.c.distance(next.n) < LONGEST_PEPTIDE_BOND
     }
 
+    pub fn insertion_code(&self) -> Option<String> {
+        (self.insertion != 0).then(|| char::from(self.insertion).to_string())
+    }
+
     /// Axes at CA.
     pub fn frame(&self) -> Mat3 {
         frame(self.ca, self.n, self.c)

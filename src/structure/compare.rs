@@ -46,6 +46,10 @@ impl Native {
         })
     }
 
+    pub fn sequence(&self) -> &Sequence {
+        &self.sequence
+    }
+
     /// `None` if the two share too few residues to be compared.
     pub fn compare(&self, model: &Backbone) -> Option<Similarity> {
         let sequence = Sequence::of(model);

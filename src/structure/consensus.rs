@@ -36,6 +36,28 @@ impl Sequence {
         Some(union.voted(&kinds))
     }
 
+    /// A homo-oligomer's sequence is often given once: as many copies as most models have.
+    pub fn repeated_as_in(self, models: &[Sequence]) -> Sequence {
+        let mut by_length: Vec<&Sequence> = models.iter().collect();
+        by_length.sort_by_key(|model| (model.len(), *model));
+        let Some(&usual) = by_length.get(models.len() / 2) else {
+            return self;
+        };
+        let placed =
+            |target: &Sequence| target.place(usual).map_or(0, |placement| placement.count());
+        let repeated = |copies: usize| Sequence {
+            letters: self.letters.repeat(copies),
+            links: self.links.repeat(copies),
+        };
+        let most = (usual.chains().len() / self.chains().len()).min(2 * usual.len() / self.len());
+        if most < 2 {
+            return self;
+        }
+        let copies =
+            (placed(&repeated(most)) as f64 / placed(&self).max(1) as f64).round() as usize;
+        repeated(copies.clamp(1, most))
+    }
+
     /// Adds the residues of `model` that have no place yet, where there is room for them.
     fn extended(&self, model: &Sequence, placement: &Placement) -> Sequence {
         // Keyed by the position that they go before; a chain's tail sorts ahead of the next head.

@@ -16,9 +16,30 @@ const ATOMS_PER_RESIDUE: u64 = 100;
 
 /// One model of a file, while its text is at hand.
 pub struct Model<'m> {
+    /// As in its [`Reading`].
+    pub path: &'m str,
     pub backbone: Backbone,
     pub atoms: &'m [Atom<'m>],
     pub is_mmcif: bool,
+}
+
+impl Model<'_> {
+    /// For each atom, the residue of the backbone that it belongs to.
+    pub fn owners(&self) -> Vec<Option<usize>> {
+        let mut owners = vec![None; self.atoms.len()];
+        for (i, residue) in self.backbone.residues.iter().enumerate() {
+            let at = residue.atom as usize;
+            let belongs = |&k: &usize| self.atoms[k].shares_residue(&self.atoms[at]);
+            for k in (0..at)
+                .rev()
+                .take_while(belongs)
+                .chain((at..self.atoms.len()).take_while(belongs))
+            {
+                owners[k].get_or_insert(i);
+            }
+        }
+        owners
+    }
 }
 
 /// What was made of one model, or why it could not be read.
@@ -50,29 +71,25 @@ pub fn read_models<T: Send>(
         limits.check_decoys(count.fetch_add(1, Relaxed) + 1, "the number of models")
     };
     walk(sources, limits, progress, |entry| {
-        let mut models = match &entry.text {
-            Ok(text) => parse(text, limits, admit, &keep)?,
-            Err(error) => vec![Err(error.clone())],
+        let refusal = |error| {
+            vec![Reading {
+                path: entry.path.to_owned(),
+                model: Err(error),
+            }]
         };
-        if models.is_empty() && looks_like_a_model(&entry) {
-            models.push(Err(ReadError::NoAtoms));
-        }
-        let several = models.len() > 1;
-        let path = |k: usize| {
-            if several {
-                format!("{}#{k}", entry.path)
-            } else {
-                entry.path.to_owned()
-            }
-        };
-        Ok(models
-            .into_iter()
-            .zip(1..)
-            .map(|(model, k)| Reading {
-                path: path(k),
-                model,
-            })
-            .collect())
+        Ok(
+            match entry
+                .text
+                .clone()
+                .map(|text| parse(entry.path, text, limits, admit, &keep))
+            {
+                Ok(Ok(models)) if models.is_empty() && looks_like_a_model(&entry) => {
+                    refusal(ReadError::NoAtoms)
+                }
+                Ok(models) => models?,
+                Err(error) => refusal(error),
+            },
+        )
     })
 }
 
@@ -95,42 +112,58 @@ fn looks_like_a_model(entry: &Entry) -> bool {
 }
 
 fn parse<T>(
+    file: &str,
     text: &str,
     limits: &Limits,
     admit: impl Fn() -> Result<()>,
     keep: impl Fn(Model) -> T,
-) -> Result<Vec<std::result::Result<T, ReadError>>> {
+) -> Result<Vec<Reading<T>>> {
     let is_mmcif = mmcif::recognises(text);
     let within = |residues: u64| {
         limits
             .check_residues(residues, "the number of residues")
             .map_err(|error| ReadError::File(error.to_string()))
     };
+    let mut readings = Vec::new();
+    // A model is finished only once it is known whether another follows, which decides its name.
+    let mut finish = |atoms: &[Atom], fault: Option<ReadError>, is_last: bool| {
+        admit()?;
+        let path = if is_last && readings.is_empty() {
+            file.to_owned()
+        } else {
+            format!("{file}#{}", readings.len() + 1)
+        };
+        let backbone = fault.map_or_else(|| assemble(atoms), Err);
+        let backbone =
+            backbone.and_then(|backbone| within(backbone.len() as u64).map(|()| backbone));
+        let model = backbone.map(|backbone| {
+            keep(Model {
+                path: &path,
+                backbone,
+                atoms,
+                is_mmcif,
+            })
+        });
+        readings.push(Reading { path, model });
+        Ok(())
+    };
     let mut atoms = Vec::with_capacity((text.len() / 80).min(1 << 14));
-    let (mut models, mut fault) = (Vec::new(), None);
+    let (mut fault, mut begun, mut ended) = (None, false, false);
     let mut take = |record| {
-        match record {
-            Record::Atom(_) if fault.is_some() => {}
-            Record::Atom(Err(error)) => fault = Some(error),
-            Record::Atom(Ok(atom)) => {
-                atoms.push(atom);
-                fault = within(atoms.len() as u64 / ATOMS_PER_RESIDUE).err();
-            }
-            Record::EndOfModel if atoms.is_empty() && fault.is_none() => {}
-            Record::EndOfModel => {
-                admit()?;
-                let backbone = fault.take().map_or_else(|| assemble(&atoms), Err);
-                let backbone =
-                    backbone.and_then(|backbone| within(backbone.len() as u64).map(|()| backbone));
-                models.push(backbone.map(|backbone| {
-                    keep(Model {
-                        backbone,
-                        atoms: &atoms,
-                        is_mmcif,
-                    })
-                }));
-                atoms.clear();
-            }
+        let Record::Atom(atom) = record else {
+            ended = begun;
+            return Ok(());
+        };
+        if std::mem::take(&mut ended) {
+            finish(&atoms, fault.take(), false)?;
+            atoms.clear();
+        }
+        begun = true;
+        if fault.is_none() {
+            fault = atom
+                .map(|atom| atoms.push(atom))
+                .and_then(|()| within(atoms.len() as u64 / ATOMS_PER_RESIDUE))
+                .err();
         }
         Ok(())
     };
@@ -138,6 +171,8 @@ fn parse<T>(
         true => mmcif::read(text, &mut take)?,
         false => pdb::records(text).try_for_each(&mut take)?,
     }
-    take(Record::EndOfModel)?;
-    Ok(models)
+    if begun {
+        finish(&atoms, fault, true)?;
+    }
+    Ok(readings)
 }

@@ -1,0 +1,38 @@
+//! `marginal annotate`
+
+use super::one_model::OneModel;
+use super::output;
+use super::watch::watch;
+use crate::ranking::{self, StructureFormat};
+use crate::structure::Source;
+use crate::{Limits, Result};
+
+/// Copy a model with each residue's predicted quality, 0 to 100, in the B-factor column
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  marginal annotate model.pdb -o quality.pdb
+  marginal annotate T0967.tar.gz --model QUARK_TS1 -o quality.cif")]
+pub struct Arguments {
+    #[command(flatten)]
+    one: OneModel,
+    #[arg(long, value_enum)]
+    format: Option<StructureFormat>,
+}
+
+pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()> {
+    let (ranker, format) = (
+        super::ranker::open(&one.ranker)?,
+        format.or(one.named_format()),
+    );
+    let file = watch(|progress| {
+        ranking::annotate(
+            &Source::path(&one.file),
+            one.model.as_deref(),
+            &ranker,
+            format,
+            limits,
+            progress,
+        )
+    })?;
+    output::write(one.output.as_deref(), file.content.as_bytes())
+}

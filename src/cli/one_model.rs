@@ -1,0 +1,27 @@
+//! The arguments of the commands that read one model and write one structure file.
+
+use std::path::PathBuf;
+
+use crate::ranking::StructureFormat;
+
+#[derive(clap::Args)]
+pub struct OneModel {
+    /// A structure file
+    pub file: PathBuf,
+    /// Which model, if the file holds several: its number, or its name in a ranking
+    #[arg(long)]
+    pub model: Option<String>,
+    /// `default`, `physics` or a ranker file
+    #[arg(long, default_value = "default")]
+    pub ranker: String,
+    /// Write to this file; `.pdb` or `.cif` sets the format [default: standard output, as the input]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+}
+
+impl OneModel {
+    /// The format that the output's name asks for.
+    pub fn named_format(&self) -> Option<StructureFormat> {
+        clap::ValueEnum::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok()
+    }
+}

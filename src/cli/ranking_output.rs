@@ -1,0 +1,136 @@
+//! How `rank` and `merge` print a ranking.
+
+use std::path::PathBuf;
+
+use super::output;
+use crate::Result;
+use crate::error::Rejected;
+use crate::ranking::{Format, Ranking};
+
+/// The numbers that people look at, with their decimals.
+const SHOWN: [(&str, usize); 12] = [
+    ("score", 2),
+    ("probability", 3),
+    ("quality", 3),
+    ("pool_quality", 3),
+    ("free_energy", 1),
+    ("entropy", 1),
+    ("length", 0),
+    ("coverage", 2),
+    ("rmsd", 2),
+    ("gdt_ts", 3),
+    ("tm_score", 3),
+    ("lddt", 3),
+];
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Style {
+    Table,
+    Json,
+    /// A row for each decoy or, with --residues, for each residue
+    Tsv,
+    /// CASP's QA format
+    Casp,
+    /// A Rosetta-style score file
+    Rosetta,
+}
+
+#[derive(clap::Args)]
+pub struct RankingOutput {
+    #[arg(long, value_enum, default_value = "table")]
+    format: Style,
+    /// The target's name, for CASP's header
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl RankingOutput {
+    pub fn write(&self, ranking: &Ranking) -> Result<()> {
+        let render = |format| ranking.render(format, self.target.as_deref());
+        let bytes = match self.format {
+            Style::Table => table(ranking).into_bytes(),
+            Style::Json => render(Format::Json),
+            Style::Tsv => render(Format::Tsv),
+            Style::Casp => render(Format::Casp),
+            Style::Rosetta => render(Format::Rosetta),
+        };
+        if !matches!(self.format, Style::Table | Style::Json) {
+            eprint!("{}", left_out("rejected", &ranking.rejected));
+        }
+        output::write(self.output.as_deref(), &bytes)
+    }
+}
+
+pub fn left_out(verb: &str, rejected: &[Rejected]) -> String {
+    rejected
+        .iter()
+        .map(|reject| {
+            output::printable(&format!("{verb} {}: {}", reject.name, reject.reason)) + "\n"
+        })
+        .collect()
+}
+
+fn table(ranking: &Ranking) -> String {
+    let (names, values) = ranking.numbers();
+    let shown: Vec<(usize, usize)> = SHOWN
+        .iter()
+        .filter_map(|&(name, decimals)| {
+            Some((names.iter().position(|&found| found == name)?, decimals))
+        })
+        .collect();
+    let header: Vec<&str> = ["rank", "name"]
+        .into_iter()
+        .chain(shown.iter().map(|&(k, _)| names[k]))
+        .chain(["notes"])
+        .collect();
+    let mut rows = Vec::new();
+    let mut residues = Vec::new();
+    let number = |value: Option<f64>, decimals: usize| {
+        value.map_or(String::new(), |value| format!("{value:.decimals$}"))
+    };
+    for (decoy, values) in ranking.decoys.iter().zip(values) {
+        let numbers = shown
+            .iter()
+            .map(|&(k, decimals)| number(values[k], decimals));
+        rows.push(
+            [decoy.rank.to_string(), decoy.name.clone()]
+                .into_iter()
+                .chain(numbers)
+                .chain([decoy.notes.join("; ")])
+                .collect(),
+        );
+        for r in decoy.residues.iter().flatten() {
+            let labels = [
+                decoy.name.clone(),
+                r.chain.clone(),
+                format!("{}{}", r.number, r.insertion_code.as_deref().unwrap_or("")),
+                r.name.clone(),
+            ];
+            let numbers = [Some(r.free_energy), Some(r.entropy), r.quality, r.lddt]
+                .map(|value| number(value.map(f64::from), 2));
+            residues.push([labels, numbers].concat());
+        }
+    }
+    let mut text = output::table(&header, &rows) + &left_out("rejected", &ranking.rejected);
+    if !residues.is_empty() {
+        text = text
+            + "\n"
+            + &output::table(
+                &[
+                    "name",
+                    "chain",
+                    "number",
+                    "residue",
+                    "free_energy",
+                    "entropy",
+                    "quality",
+                    "lddt",
+                ],
+                &residues,
+            );
+    }
+    text
+}

@@ -1,0 +1,59 @@
+//! `marginal train`
+
+use std::path::PathBuf;
+
+use super::output::{self, Report};
+use super::ranking_output::left_out;
+use super::watch::watch;
+use crate::ranking::{self, TrainOptions};
+use crate::structure::Source;
+use crate::{Limits, Result};
+
+/// Learn a ranker from targets with known natives
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  marginal train targets/ -o ours.json
+  marginal train targets/ --from physics --fit field --truth rmsd --optimiser descent -o paper.json")]
+pub struct Arguments {
+    /// Folders or archives of targets. A target is a folder with a file native.* and its decoys
+    #[arg(required = true, value_name = "DIR")]
+    targets: Vec<PathBuf>,
+    /// The ranker to start from: `default`, `physics` or a ranker file
+    #[arg(long, default_value = "default", value_name = "RANKER")]
+    from: String,
+    #[command(flatten)]
+    options: TrainOptions,
+    /// Write the ranker to this file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// With -o: print a summary, or the ranker too
+    #[arg(long, value_enum, default_value_t)]
+    format: Report,
+}
+
+pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
+    let from = super::ranker::open(&arguments.from)?;
+    let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
+    let ranker =
+        watch(|progress| ranking::train(&sources, &from, &arguments.options, limits, progress))?;
+    output::write(arguments.output.as_deref(), &ranker.to_json())?;
+    let Some(training) = &ranker.file().training else {
+        return Ok(());
+    };
+    eprint!("{}", left_out("skipped", &training.skipped));
+    let loss = |loss: Option<&f64>| loss.map_or(String::new(), |loss| format!("{loss:.4}"));
+    let row = vec![
+        training.targets.len().to_string(),
+        training.decoys.to_string(),
+        loss(training.loss_curve.first()),
+        loss(training.loss_curve.last()),
+    ];
+    match (&arguments.output, arguments.format) {
+        (None, _) => Ok(()),
+        (_, Report::Json) => output::write(None, &ranker.to_json()),
+        (_, Report::Table) => output::write(
+            None,
+            output::table(&["targets", "decoys", "first_loss", "last_loss"], &[row]).as_bytes(),
+        ),
+    }
+}

@@ -1,0 +1,181 @@
+//! A ranker: everything that decides a score, and the versioned file that holds it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::network::Network;
+use super::{Features, Training};
+use crate::energy::{ForceField, Settings};
+use crate::structure::AminoAcid;
+use crate::{Error, Result};
+
+const FORMAT_VERSION: u32 = 1;
+/// The names that no stored ranker may take.
+pub const BUILT_IN: [&str; 2] = ["default", "physics"];
+
+/// A ranker as it is stored and sent.
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct RankerFile {
+    pub format_version: u32,
+    pub scoring: Scoring,
+    /// The field that `pack` uses.
+    pub packing: Settings,
+    /// What it was trained on, and how the loss fell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub training: Option<Training>,
+}
+
+/// The part of a ranker that changes scores.
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scoring {
+    pub field: Settings,
+    /// The weights that turn a residue's features into its cost.
+    pub readout: Features,
+    /// The cost of each of the target's residues that a model lacks.
+    pub absent_cost: f64,
+    /// The cost of each break between residues that the target joins.
+    pub break_cost: f64,
+    /// The score is the total cost over the target's length to this power.
+    pub length_exponent: f64,
+    /// Each amino acid's mean features in crystal structures, for `mixed`.
+    pub reference: BTreeMap<String, Features>,
+    /// The networks that predict quality.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network: Option<Network>,
+}
+
+/// A checked [`RankerFile`], ready to score.
+#[derive(Debug)]
+pub struct Ranker {
+    name: String,
+    file: RankerFile,
+    pub(super) force_field: ForceField,
+}
+
+impl RankerFile {
+    pub(super) fn new(scoring: Scoring, packing: Settings, training: Option<Training>) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            scoring,
+            packing,
+            training,
+        }
+    }
+
+    fn fault(&self) -> Option<&'static str> {
+        let scoring = &self.scoring;
+        let numbers = scoring
+            .reference
+            .values()
+            .chain([&scoring.readout])
+            .flat_map(|features| features.to_array());
+        if self.format_version == 0 {
+            Some("its format_version is 0")
+        } else if !scoring.field.is_sound() || !self.packing.is_sound() {
+            Some("a field setting is out of range")
+        } else if numbers
+            .chain([scoring.absent_cost, scoring.break_cost])
+            .any(|number| number.abs() > 1e9)
+        {
+            Some("a weight is larger than 1e9")
+        } else if !(0.0..=1.0).contains(&scoring.length_exponent) {
+            Some("its length_exponent is not between 0 and 1")
+        } else if !AminoAcid::ALL
+            .iter()
+            .all(|a| scoring.reference.contains_key(a.name()))
+        {
+            Some("its reference lacks an amino acid")
+        } else if scoring
+            .network
+            .as_ref()
+            .is_some_and(|network| !network.is_sound())
+        {
+            Some("its network's layers do not fit together")
+        } else {
+            None
+        }
+    }
+}
+
+impl Ranker {
+    /// `name` is what rankings will call it.
+    pub fn new(name: &str, file: RankerFile) -> Result<Self> {
+        if let Some(fault) = file.fault() {
+            return Err(Error::Input(format!(
+                "{name} is not a usable ranker: {fault}"
+            )));
+        }
+        let force_field = ForceField::new(file.scoring.field, crate::simd::level());
+        Ok(Self {
+            name: name.to_owned(),
+            file,
+            force_field,
+        })
+    }
+
+    pub fn from_json(name: &str, bytes: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format_version: u64,
+        }
+        let text = crate::text::decode(bytes);
+        let unreadable = |error| Error::Input(format!("{name} is not a ranker file: {error}"));
+        let Header { format_version } = serde_json::from_str(&text).map_err(unreadable)?;
+        if format_version > FORMAT_VERSION.into() {
+            return Err(Error::Input(format!(
+                "{name} has format version {format_version}, which is newer than this program's {FORMAT_VERSION}; upgrade Marginal"
+            )));
+        }
+        Self::new(name, serde_json::from_str(&text).map_err(unreadable)?)
+    }
+
+    /// One of [`BUILT_IN`].
+    pub fn built_in(name: &str) -> Option<Arc<Self>> {
+        fn load(name: &str, text: &str) -> Arc<Ranker> {
+            let file = serde_json::from_str(text).expect("a built-in ranker parses");
+            Arc::new(Ranker::new(name, file).expect("a built-in ranker is sound"))
+        }
+        static DEFAULT: LazyLock<Arc<Ranker>> =
+            LazyLock::new(|| load("default", include_str!("../../data/default.json")));
+        static PHYSICS: LazyLock<Arc<Ranker>> =
+            LazyLock::new(|| load("physics", include_str!("../../data/physics.json")));
+        match name {
+            "default" => Some(DEFAULT.clone()),
+            "physics" => Some(PHYSICS.clone()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn physics() -> Arc<Self> {
+        Self::built_in("physics").expect("a built-in name")
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn file(&self) -> &RankerFile {
+        &self.file
+    }
+
+    pub fn scoring(&self) -> &Scoring {
+        &self.file.scoring
+    }
+
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut bytes =
+            serde_json::to_vec_pretty(&self.file).expect("a ranker has only string keys");
+        bytes.push(b'\n');
+        bytes
+    }
+
+    /// Equal for rankers that score alike, whatever their names.
+    pub fn digest(&self) -> String {
+        let bytes = serde_json::to_vec(self.scoring()).expect("a ranker has only string keys");
+        hex::encode(&Sha256::digest(bytes)[..16])
+    }
+}

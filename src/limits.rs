@@ -10,7 +10,7 @@ macro_rules! limits {
         pub struct Limits {
             $(
                 #[doc = $doc]
-                #[arg(long = $flag, env = $variable, default_value_t = $default, value_name = "N", global = true, hide_short_help = true)]
+                #[arg(id = $flag, long = $flag, env = $variable, default_value_t = $default, value_name = "N", global = true, hide_short_help = true)]
                 pub $field: u64,
             )*
         }

@@ -1,11 +1,13 @@
 //! Marginal averages over uncertainty in two jobs of structural biology: it ranks protein
 //! models by free energy, and aggregates pKa predictions by Bayesian model averaging.
 
+pub mod bma;
 pub mod cli;
 pub mod energy;
 pub mod error;
 pub mod limits;
 pub mod mrf;
+pub mod pka;
 pub mod progress;
 pub mod ranking;
 pub mod simd;

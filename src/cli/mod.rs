@@ -7,6 +7,7 @@ mod merge;
 mod one_model;
 pub mod output;
 mod pack;
+mod pka;
 mod rank;
 mod ranker;
 mod ranking_output;
@@ -41,6 +42,8 @@ enum Command {
     Annotate(annotate::Arguments),
     Train(train::Arguments),
     Evaluate(evaluate::Arguments),
+    #[command(subcommand, after_help = pka::EXAMPLES)]
+    Pka(pka::Command),
     Completions(completions::Arguments),
 }
 
@@ -70,6 +73,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Annotate(arguments) => annotate::run(&arguments, &cli.limits),
         Command::Train(arguments) => train::run(&arguments, &cli.limits),
         Command::Evaluate(arguments) => evaluate::run(&arguments, &cli.limits),
+        Command::Pka(command) => pka::run(&command, &cli.limits),
         Command::Completions(arguments) => completions::run(&arguments),
     }
 }

@@ -1,0 +1,57 @@
+//! What is known of a linear model's coefficients, and what it therefore predicts.
+
+use nalgebra::{DMatrix, DVector};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// A mixture of linear models, reduced to its first two moments.
+#[derive(Clone, Debug)]
+pub struct Posterior {
+    pub mean: DVector<f64>,
+    /// Holds the spread within each model and between them.
+    pub covariance: DMatrix<f64>,
+    /// Variance of a response about its line.
+    pub noise: f64,
+    /// Degrees of freedom of that variance.
+    pub freedom: f64,
+}
+
+impl Posterior {
+    pub fn predict(&self, terms: &[f64]) -> f64 {
+        dot(self.mean.as_slice(), terms)
+    }
+
+    /// Squared scale of a new response about [`predict`](Self::predict).
+    pub fn variance(&self, terms: &[f64]) -> f64 {
+        let columns = self.covariance.as_slice().chunks(terms.len());
+        let of_line: f64 = columns
+            .zip(terms)
+            .map(|(column, z)| z * dot(column, terms))
+            .sum();
+        self.noise + of_line.max(0.0)
+    }
+
+    pub fn sd(&self, term: usize) -> f64 {
+        self.covariance[(term, term)].max(0.0).sqrt()
+    }
+
+    /// Half the width of a central interval that holds `level` of the mass, in scales.
+    pub fn reach(&self, level: f64) -> f64 {
+        // Past this the quantile no longer changes, and its search grows slow.
+        let freedom = self.freedom.clamp(1.0, 1e5);
+        let student = StudentsT::new(0.0, 1.0, freedom).expect("positive degrees of freedom");
+        student.inverse_cdf(0.5 + level / 2.0)
+    }
+
+    /// The posterior of `map` × the coefficients.
+    pub fn mapped(&self, map: &DMatrix<f64>) -> Self {
+        Self {
+            mean: map * &self.mean,
+            covariance: map * &self.covariance * map.transpose(),
+            ..*self
+        }
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,34 @@
+//! `marginal pka`: one file per command.
+
+mod evaluate;
+mod files;
+mod fit;
+mod predict;
+mod show;
+mod table;
+
+use crate::{Limits, Result};
+
+/// Aggregate pKa predictions by Bayesian model averaging
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Table(table::Arguments),
+    Fit(fit::Arguments),
+    Predict(predict::Arguments),
+    Evaluate(evaluate::Arguments),
+}
+
+pub const EXAMPLES: &str = "Examples:
+  marginal pka table 4lzt.pka pK.out measured.csv -o table.csv
+  marginal pka evaluate table.csv
+  marginal pka fit table.csv -o model.json
+  marginal pka predict model.json table.csv";
+
+pub fn run(command: &Command, limits: &Limits) -> Result<()> {
+    match command {
+        Command::Table(arguments) => table::run(arguments, limits),
+        Command::Fit(arguments) => fit::run(arguments, limits),
+        Command::Predict(arguments) => predict::run(arguments, limits),
+        Command::Evaluate(arguments) => evaluate::run(arguments, limits),
+    }
+}

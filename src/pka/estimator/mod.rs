@@ -1,0 +1,81 @@
+//! From measured sites to weights, and from weights to a pKa with its variance. Numbers only:
+//! the names are in the [`Ensemble`](super::Ensemble).
+
+mod bic;
+mod features;
+mod fit;
+mod gaps;
+mod shrunk;
+mod training;
+
+pub use bic::complete_moments;
+pub use features::Feature;
+pub use fit::{Data, Fit, Line};
+pub use gaps::Gaps;
+pub use shrunk::log_evidence;
+pub use training::{LEAST_ROWS, Training};
+
+use crate::bma::{Sampling, Subset};
+use crate::{Progress, Result};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+    utoipa::ToSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Estimator {
+    /// Weights shrunk towards the plain mean, by residue type; learns from rows with gaps
+    #[default]
+    Default,
+    /// The published average over subsets of methods, on complete rows
+    Bic,
+}
+
+/// A [`Fit`], and what else its estimator can say.
+pub struct Fitted {
+    pub fit: Fit,
+    /// How many rows it learnt from.
+    pub rows: usize,
+    /// The standard deviation of each method's weight, and its inclusion probability.
+    pub methods: Vec<(f64, f64)>,
+    pub subsets: Vec<Subset>,
+    /// The Monte Carlo errors of each weight and inclusion probability, if they were sampled.
+    pub errors: Option<Vec<(f64, f64)>>,
+}
+
+impl Estimator {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Default => "default",
+            Self::Bic => "bic",
+        }
+    }
+
+    /// Learns from `rows`, which are measured. Nothing if too few of them are of use.
+    pub(crate) fn fit(
+        self,
+        data: &Data,
+        rows: &[usize],
+        sampling: Sampling,
+        progress: &Progress,
+    ) -> Result<Option<Fitted>> {
+        let rows: Vec<usize> = rows
+            .iter()
+            .copied()
+            .filter(|&row| data.present(row) > 0)
+            .collect();
+        match self {
+            _ if rows.len() < LEAST_ROWS => Ok(None),
+            Self::Default => shrunk::fit(data, &rows, progress).map(Some),
+            Self::Bic => bic::fit(data, &rows, sampling, progress),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The files that predictors write, recognised by their content.
+
+mod layouts;
+mod propka;
+
+use crate::pka::list::brief;
+use crate::pka::site::{self, Place};
+use crate::pka::value::Value;
+use crate::{Error, Limits, Result};
+
+/// One site's line, taken apart.
+struct Line<'a> {
+    chain: &'a str,
+    number: String,
+    residue: &'a str,
+    pka: String,
+}
+
+pub struct Estimate {
+    pub line: usize,
+    pub place: Place,
+    pub residue: String,
+    pub value: Value,
+    /// The value as the file has it.
+    pub text: String,
+}
+
+pub struct Output {
+    pub program: &'static str,
+    pub estimates: Vec<Estimate>,
+}
+
+/// Nothing if no known predictor wrote `text`.
+pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Option<Output>> {
+    let ending = if text.contains('\n') { '\n' } else { '\r' };
+    // One line more than the limit is enough to refuse the file.
+    let most = usize::try_from(limits.rows)
+        .unwrap_or(usize::MAX)
+        .saturating_add(layouts::PREAMBLE + 1);
+    let lines = || text.split_terminator(ending).zip(1..).take(most);
+    let (program, sites) = if let Some(sites) = propka::read(name, lines())? {
+        ("propka", sites)
+    } else if let Some(found) = layouts::read(name, lines())? {
+        found
+    } else {
+        return Ok(None);
+    };
+    limits.check_rows(
+        lines().count().saturating_sub(layouts::PREAMBLE) as u64,
+        format_args!("the number of lines in {name}"),
+    )?;
+    let estimate = |(line, site): (usize, Line)| {
+        let value = Value::parse(&site.pka).ok_or_else(|| {
+            Error::Input(format!(
+                "{name}, line {line}: the pKa is \"{}\"; expected a number",
+                brief(&site.pka)
+            ))
+        })?;
+        let residue = site::residue(site.residue);
+        // A structure without chain names has a blank or `_` in their place.
+        let place = Place::new("", site.chain.trim_matches('_'), &site.number, &residue);
+        Ok(Estimate {
+            line,
+            place,
+            residue,
+            value,
+            text: site.pka,
+        })
+    };
+    Ok(Some(Output {
+        program,
+        estimates: sites.into_iter().map(estimate).collect::<Result<_>>()?,
+    }))
+}
+
+fn not_a_site(name: &str, program: &str, number: usize, line: &str) -> Error {
+    Error::Input(format!(
+        "{name}, line {number}: \"{}\" is not a site as {program} writes one; is the file cut short?",
+        brief(line.trim())
+    ))
+}

@@ -1,0 +1,93 @@
+//! Finding the header among titles and remarks, and the data among what follows it.
+
+use super::Grid;
+use crate::pka::{name, value};
+
+/// How many rows from the top may hold the header.
+pub const SEARCHED: usize = 100;
+const SUMMARIES: &[&str] = &[
+    "total", "totals", "sum", "mean", "average", "median", "sd", "stdev", "rmse", "rmsd", "mae",
+    "count",
+];
+
+pub struct Header {
+    pub row: usize,
+    /// Higher for a likelier header: the names in it that are known, then its width.
+    pub score: (usize, usize),
+}
+
+/// The row with the most known names among those that span the table, or else the first.
+pub fn find(grid: &Grid) -> Option<Header> {
+    let rows = 0..grid.rows.len().min(SEARCHED);
+    let filled = |row| grid.cells(row).filter(|cell| !cell.is_empty()).count();
+    let numbers = |row| {
+        grid.cells(row)
+            .filter(|cell| value::number(cell).is_some())
+            .count()
+    };
+    let mut widths: Vec<usize> = rows
+        .clone()
+        .filter(|&row| numbers(row) > 0)
+        .map(filled)
+        .collect();
+    widths.sort_unstable();
+    let usual = widths.get(widths.len() / 2).copied().unwrap_or(0);
+    let candidates = rows
+        .filter(|&row| filled(row) >= 2 && 2 * filled(row) > usual)
+        .map(|row| {
+            let roles = grid
+                .cells(row)
+                .take(64)
+                .filter(|cell| name::has_role(cell))
+                .count();
+            let methods = grid
+                .cells(row)
+                .take(64)
+                .filter(|cell| name::is_known_method(cell))
+                .count();
+            // A long table's rows hold such names too, but beside a number.
+            let known = if numbers(row) > 0 && roles < 2 {
+                0
+            } else {
+                roles + methods
+            };
+            Header {
+                row,
+                score: (known, if known > 0 { filled(row) } else { 0 }),
+            }
+        });
+    let commented = |header: &Header| is_comment(grid.cell(header.row, 0));
+    candidates
+        .filter(|header| header.score.0 > 0 || !commented(header))
+        .min_by_key(|header| (std::cmp::Reverse(header.score), commented(header)))
+}
+
+/// `#1` and `#N/A` are cells, though.
+fn is_comment(first: &str) -> bool {
+    let numbered = first
+        .strip_prefix('#')
+        .is_some_and(|rest| rest.parse::<u64>().is_ok());
+    first.starts_with("//") || first.starts_with('#') && !numbered && !value::is_gap(first)
+}
+
+/// False for a comment, a rule, a repeated header, and a footnote or a row of totals.
+pub fn is_data(grid: &Grid, row: usize, header: &[String]) -> bool {
+    let first = grid.cell(row, 0);
+    let repeated = || {
+        grid.cells(row)
+            .zip(header)
+            .all(|(cell, name)| cell.eq_ignore_ascii_case(name))
+            && grid.width(row) == header.len()
+    };
+    let rule = || {
+        grid.cells(row)
+            .all(|cell| cell.bytes().all(|b| b"-=:".contains(&b)))
+    };
+    let footnote = || grid.width(row) == 1 && first.split_whitespace().count() > 2;
+    let summary = || {
+        SUMMARIES
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(first.trim_end_matches(':')))
+    };
+    !(is_comment(first) || repeated() || rule() || footnote() || summary())
+}

@@ -1,0 +1,156 @@
+//! A table's cells as text, whether it came as delimited text, a workbook or JSON.
+
+mod delimited;
+mod header;
+mod json;
+mod workbook;
+
+pub use workbook::is_workbook;
+
+use crate::pka::list::brief;
+use crate::{Error, Limits, Result};
+
+/// Rows of cells, kept end to end so that a large table takes little more than its text.
+#[derive(Default)]
+struct Grid {
+    text: String,
+    /// Where each cell ends in `text`.
+    ends: Vec<u32>,
+    /// Each row's first cell, and its number in the file.
+    rows: Vec<(usize, usize)>,
+}
+
+impl Grid {
+    /// Adds a row unless it is blank. Empty cells at its end are not kept.
+    fn push<'a>(
+        &mut self,
+        line: usize,
+        cells: impl IntoIterator<Item = &'a str>,
+        limits: &Limits,
+    ) -> Result<()> {
+        let (first, start) = (self.ends.len(), self.text.len());
+        let mut last = first;
+        for cell in cells.into_iter().map(str::trim) {
+            self.text.push_str(cell);
+            let end = u32::try_from(self.text.len())
+                .map_err(|_| Error::Input("a table must hold under 4 GiB of text".into()))?;
+            self.ends.push(end);
+            if !cell.is_empty() {
+                last = self.ends.len();
+            }
+        }
+        self.ends.truncate(last);
+        if last > first {
+            self.rows.push((first, line));
+        }
+        limits.check_line_bytes(
+            (self.text.len() - start + last - first) as u64,
+            format_args!("the length of row {line}"),
+        )?;
+        // Workbooks and JSON can repeat a text, or skip cells, without spending bytes on them.
+        limits.check_file_bytes(
+            self.text.len().max(self.ends.len()) as u64,
+            "the size of the table",
+        )?;
+        limits.check_rows(
+            self.rows.len().saturating_sub(header::SEARCHED) as u64,
+            "the number of rows",
+        )
+    }
+
+    fn width(&self, row: usize) -> usize {
+        self.rows
+            .get(row + 1)
+            .map_or(self.ends.len(), |next| next.0)
+            - self.rows[row].0
+    }
+
+    fn cell(&self, row: usize, column: usize) -> &str {
+        if column >= self.width(row) {
+            return "";
+        }
+        let at = self.rows[row].0 + column;
+        let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[at] as usize]
+    }
+
+    fn cells(&self, row: usize) -> impl Iterator<Item = &str> + Clone {
+        (0..self.width(row)).map(move |column| self.cell(row, column))
+    }
+}
+
+/// The header of a table, and the rows of data under it.
+pub struct Sheet {
+    /// `csv`, `tsv`, `text`, `excel` or `json`.
+    pub format: &'static str,
+    pub header: Vec<String>,
+    grid: Grid,
+    body: Vec<usize>,
+}
+
+impl Sheet {
+    pub fn from_workbook(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
+        Self::new(name, "excel", workbook::read(name, bytes, limits)?, limits)
+    }
+
+    pub fn from_text(name: &str, text: &str, limits: &Limits) -> Result<Self> {
+        let (format, grid) = match json::is_json(text) {
+            true => ("json", json::read(name, text, limits)?),
+            false => delimited::read(name, text, limits)?,
+        };
+        Self::new(name, format, grid, limits)
+    }
+
+    fn new(name: &str, format: &'static str, grid: Grid, limits: &Limits) -> Result<Self> {
+        let Some(found) = header::find(&grid) else {
+            return Err(Error::Input(format!(
+                "{name} is neither a table with a header and two columns or more, nor the output of a known predictor"
+            )));
+        };
+        let mut header: Vec<String> = grid.cells(found.row).map(str::to_owned).collect();
+        let body: Vec<usize> = (found.row + 1..grid.rows.len())
+            .filter(|&row| header::is_data(&grid, row, &header))
+            .collect();
+        limits.check_rows(
+            body.len() as u64,
+            format_args!("the number of rows in {name}"),
+        )?;
+        header[0] = header[0].trim_start_matches(['#', ' ']).to_owned();
+        if let Some(&row) = body.iter().find(|&&row| grid.width(row) > header.len())
+            && format != "excel"
+        {
+            return Err(Error::Input(format!(
+                "{name}, line {}: {} cells under a header of {}, ending in \"{}\"; quote any cell that holds the separator",
+                grid.rows[row].1,
+                grid.width(row),
+                header.len(),
+                brief(grid.cell(row, grid.width(row) - 1)),
+            )));
+        }
+        Ok(Self {
+            format,
+            header,
+            grid,
+            body,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.body.len()
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        self.grid.cell(self.body[row], column)
+    }
+
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.body
+            .iter()
+            .map(move |&row| self.grid.cell(row, column))
+    }
+
+    /// The row's number as an editor or a spreadsheet shows it.
+    pub fn line(&self, row: usize) -> usize {
+        self.grid.rows[self.body[row]].1
+    }
+}

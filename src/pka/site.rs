@@ -1,0 +1,234 @@
+//! Titratable sites: their residue types, and where in a structure they are.
+
+/// Each type's name, its letter, and what else programs and people call it.
+const TYPES: &[(&str, &str, &[&str])] = &[
+    ("ASP", "D", &["ASH", "ASPARTATE", "ASPARTIC ACID"]),
+    ("GLU", "E", &["GLH", "GLUTAMATE", "GLUTAMIC ACID"]),
+    (
+        "HIS",
+        "H",
+        &["HID", "HIE", "HIP", "HSD", "HSE", "HSP", "HISTIDINE"],
+    ),
+    ("LYS", "K", &["LYN", "LYSINE"]),
+    ("CYS", "C", &["CYM", "CYX", "CYSTEINE"]),
+    ("TYR", "Y", &["TYROSINE"]),
+    ("ARG", "R", &["ARGININE"]),
+    ("SER", "", &["SERINE"]),
+    ("THR", "", &["THREONINE"]),
+    (
+        "NTR",
+        "",
+        &[
+            "N+",
+            "NTE",
+            "NTG",
+            "NT",
+            "NTER",
+            "NTERM",
+            "N-TER",
+            "N-TERM",
+            "N_TERM",
+            "N TERM",
+            "N-TERMINUS",
+            "N-TERMINAL",
+        ],
+    ),
+    (
+        "CTR",
+        "",
+        &[
+            "C-",
+            "CTE",
+            "CT",
+            "CTER",
+            "CTERM",
+            "C-TER",
+            "C-TERM",
+            "C_TERM",
+            "C TERM",
+            "C-TERMINUS",
+            "C-TERMINAL",
+        ],
+    ),
+];
+
+/// The pKa of the free group. The first three are from Gosink et al. (2014), and the rest are
+/// the usual model-compound values.
+const NULL_MODEL: &[(&str, f64)] = &[
+    ("ASP", 3.8),
+    ("GLU", 4.3),
+    ("LYS", 10.5),
+    ("HIS", 6.5),
+    ("CYS", 8.5),
+    ("TYR", 9.5),
+    ("NTR", 8.0),
+    ("CTR", 3.2),
+];
+
+pub fn null_model(residue: &str) -> Option<f64> {
+    NULL_MODEL
+        .iter()
+        .find(|entry| entry.0 == residue)
+        .map(|entry| entry.1)
+}
+
+fn known(word: &str, by_letter: bool) -> Option<&'static str> {
+    let same = |other: &&str| !other.is_empty() && other.eq_ignore_ascii_case(word);
+    let found = TYPES.iter().find(|(name, letter, others)| {
+        same(name) || by_letter && same(letter) || others.iter().any(same)
+    });
+    found.map(|entry| entry.0)
+}
+
+/// Splits `Asp18`, `ASP-18` or, `by_letter`, `D18` into its type and number.
+pub fn numbered(word: &str, by_letter: bool) -> Option<(&'static str, &str)> {
+    let (name, number) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
+    let residue = known(name.trim_end_matches(['-', ' ', '_']), by_letter)?;
+    is_number(number).then_some((residue, number))
+}
+
+/// Digits, with perhaps a sign and an insertion code.
+pub fn is_number(word: &str) -> bool {
+    let word = word.strip_prefix('-').unwrap_or(word);
+    let digits = word
+        .strip_suffix(|c: char| c.is_ascii_alphabetic())
+        .unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit())
+}
+
+/// The residue type under its one name; an unknown type, such as a ligand, in capitals.
+pub fn residue(cell: &str) -> String {
+    let found = known(cell, true).or_else(|| Some(numbered(cell, true)?.0));
+    found.map_or_else(|| cell.to_uppercase(), str::to_owned)
+}
+
+/// The residue type that a site's name spells out, as in `1ABC:ASP18`.
+pub fn residue_in(label: &str) -> Option<&'static str> {
+    label
+        .rsplit(SEPARATORS)
+        .find_map(|word| known(word, false).or_else(|| Some(numbered(word, false)?.0)))
+}
+
+const SEPARATORS: [char; 4] = [':', '_', '/', ' '];
+
+/// Where a site is. A part that is not known is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub structure: String,
+    pub chain: String,
+    /// With its insertion code; for a ligand, an atom's name.
+    pub number: String,
+    /// What tells a terminus or a ligand's atom from the side chain of the same number.
+    pub group: String,
+}
+
+impl Place {
+    pub fn new(structure: &str, chain: &str, number: &str, residue: &str) -> Self {
+        // Spreadsheets and data frames turn 18 into 18.0, and MCCE pads it to 0018.
+        let number = number.strip_suffix(".0").unwrap_or(number);
+        let digits = number.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        let (number, apart) = match digits.parse::<i64>() {
+            Ok(value) => (
+                format!("{value}{}", &number[digits.len()..]),
+                matches!(residue, "NTR" | "CTR"),
+            ),
+            Err(_) => (number.to_owned(), !number.is_empty()),
+        };
+        Self {
+            structure: structure.to_owned(),
+            chain: chain.to_owned(),
+            number,
+            group: if apart {
+                residue.to_owned()
+            } else {
+                String::new()
+            },
+        }
+    }
+
+    /// Reads `2SNM:A:66`, `A:1:NTR`, `A_ASP_18`, `Asp18` and the like.
+    pub fn parse(label: &str, residue: &str) -> Option<Self> {
+        let separators = if label.contains(':') {
+            &SEPARATORS[..1]
+        } else {
+            &SEPARATORS
+        };
+        let mut words: Vec<&str> = label.split(separators).map(str::trim).collect();
+        words.retain(|word| {
+            known(word, false).is_none() && !(word.len() > 1 && word.eq_ignore_ascii_case(residue))
+        });
+        let with_type = |word| {
+            numbered(word, true)
+                .filter(|found| found.0 == residue)
+                .map(|found| found.1)
+        };
+        let number_in = |word| {
+            if is_number(word) {
+                Some(word)
+            } else {
+                with_type(word)
+            }
+        };
+        let (at, number) = words
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(at, word)| Some((at, number_in(word)?)))?;
+        words.remove(at);
+        let (structure, chain) = match words[..] {
+            [] => ("", ""),
+            [chain] if chain.len() <= 2 => ("", chain),
+            [structure] => (structure, ""),
+            [structure, chain] => (structure, chain),
+            _ => return None,
+        };
+        Some(Self::new(structure, chain, number, residue))
+    }
+
+    pub fn label(&self) -> String {
+        let parts = [&self.structure, &self.chain, &self.number, &self.group];
+        parts
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join(":")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_has_one_name() {
+        for (cell, name) in [
+            ("Asp", "ASP"),
+            ("N+", "NTR"),
+            ("c-term", "CTR"),
+            ("HIE", "HIS"),
+            ("K", "LYS"),
+            ("Glu35", "GLU"),
+            ("kni", "KNI"),
+        ] {
+            assert_eq!(residue(cell), name);
+        }
+    }
+
+    #[test]
+    fn spellings_of_a_site_give_one_label() {
+        let label = |text, residue| Place::parse(text, residue).map(|place| place.label());
+        for text in [
+            "4LZT:A:18",
+            "4LZT_A_ASP_18",
+            "4LZT:A:D18",
+            "4LZT A Asp18",
+            "4LZT_ASP-18_A",
+        ] {
+            assert_eq!(label(text, "ASP").as_deref(), Some("4LZT:A:18"), "{text}");
+        }
+        assert_eq!(label("A:1", "NTR").as_deref(), Some("A:1:NTR"));
+        assert_eq!(label("A:048B", "GLU").as_deref(), Some("A:48B"));
+        assert_eq!(label("SM01_pKa1", "LIG"), None);
+    }
+}

@@ -1,0 +1,311 @@
+//! What each column of a sheet is for, from the options, its name and what it holds.
+
+use super::{Ignored, TableOptions};
+use crate::pka::name::{self, Role};
+use crate::pka::sheet::Sheet;
+use crate::pka::value::{self, Value};
+use crate::pka::{Input, list, site};
+use crate::{Error, Limits, Result};
+
+/// How many filled cells of a column show what it holds.
+const SAMPLED: usize = 500;
+/// Where the median of any method's values lies, however poor the method.
+const PKA_RANGE: std::ops::RangeInclusive<f64> = -15.0..=25.0;
+
+#[derive(Default)]
+pub struct Columns {
+    pub site: Option<usize>,
+    pub structure: Option<usize>,
+    pub chain: Option<usize>,
+    pub number: Option<usize>,
+    pub insertion: Option<usize>,
+    pub residue: Option<usize>,
+    pub measured: Option<usize>,
+    /// In a long table, the column that names each row's method. `methods` is then its values.
+    pub long: Option<usize>,
+    pub methods: Vec<usize>,
+    pub extras: Vec<usize>,
+    pub ignored: Vec<Ignored>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Empty,
+    Text,
+    /// Whole numbers that count rows or label them.
+    Serial,
+    /// Numbers far from any pKa.
+    Other,
+    Pka,
+}
+
+fn content(sheet: &Sheet, column: usize) -> Content {
+    let filled = sheet
+        .column(column)
+        .filter(|cell| !value::is_gap(cell))
+        .take(SAMPLED);
+    let values: Vec<Option<Value>> = filled.clone().map(Value::parse).collect();
+    let mut numbers: Vec<f64> = values
+        .iter()
+        .filter_map(|value| value.and_then(Value::number))
+        .collect();
+    let whole = filled.clone().all(|cell| cell.parse::<i64>().is_ok());
+    let counts = numbers.len() > 2
+        && numbers
+            .windows(2)
+            .filter(|pair| pair[1] == pair[0] + 1.0)
+            .count()
+            * 10
+            >= (numbers.len() - 1) * 9;
+    numbers.sort_by(f64::total_cmp);
+    match numbers.get(numbers.len() / 2) {
+        _ if values.is_empty() => Content::Empty,
+        _ if values.iter().flatten().count() * 2 < values.len() => Content::Text,
+        Some(median) if whole && (counts || !PKA_RANGE.contains(median)) => Content::Serial,
+        Some(median) if !PKA_RANGE.contains(median) => Content::Other,
+        _ => Content::Pka,
+    }
+}
+
+/// The columns that have no use yet.
+struct Free<'a> {
+    sheet: &'a Sheet,
+    contents: Vec<Content>,
+    columns: Vec<usize>,
+}
+
+impl Free<'_> {
+    fn take(&mut self, column: usize) -> usize {
+        self.columns.retain(|&other| other != column);
+        column
+    }
+
+    fn named(&self, wanted: &str) -> Vec<usize> {
+        let key = name::key(wanted);
+        self.columns
+            .iter()
+            .copied()
+            .filter(|&column| name::key(&self.sheet.header[column]) == key)
+            .collect()
+    }
+
+    /// The columns that could have `role` and hold what `suits` it, surest first.
+    fn ranked(&self, role: Role, suits: impl Fn(Content, usize) -> bool) -> Vec<(usize, usize)> {
+        let ranks = self
+            .columns
+            .iter()
+            .filter_map(|&column| Some((name::rank(&self.sheet.header[column], role)?, column)));
+        let mut ranks: Vec<_> = ranks
+            .filter(|&(rank, column)| suits(self.contents[column], rank))
+            .collect();
+        ranks.sort_unstable();
+        ranks
+    }
+
+    fn key(&mut self, role: Role) -> Option<usize> {
+        let (_, column) = *self
+            .ranked(role, |content, _| content != Content::Empty)
+            .first()?;
+        Some(self.take(column))
+    }
+
+    fn holds_numbers_of_residues(&self, column: usize) -> bool {
+        self.sheet
+            .column(column)
+            .take(SAMPLED)
+            .all(|cell| cell.is_empty() || site::is_number(cell.trim_end_matches(".0")))
+    }
+}
+
+impl Columns {
+    pub fn of(
+        sheet: &Sheet,
+        input: &Input,
+        options: &TableOptions,
+        extras: &[&str],
+        limits: &Limits,
+    ) -> Result<Self> {
+        let width = sheet.header.len();
+        let wanted: Vec<&str> = list::items(&options.methods).collect();
+        // Before any work that grows with the width; tables may carry remarks beside methods.
+        if wanted.is_empty() {
+            limits.check_methods(
+                width as u64 / 8,
+                format_args!("the number of methods in {}", input.name),
+            )?;
+        }
+        let mut free = Free {
+            sheet,
+            contents: (0..width).map(|column| content(sheet, column)).collect(),
+            columns: (0..width).collect(),
+        };
+        let mut columns = Self {
+            extras: extras
+                .iter()
+                .filter_map(|name| free.named(name).first().copied())
+                .collect(),
+            ..Self::default()
+        };
+        columns.measured = options
+            .measured
+            .as_deref()
+            .and_then(|name| free.named(name).first().copied())
+            .map(|column| free.take(column));
+        for name in &wanted {
+            columns
+                .methods
+                .extend(free.named(name).into_iter().map(|column| free.take(column)));
+        }
+        columns.find_keys(&mut free);
+        free.columns
+            .retain(|column| !columns.extras.contains(column));
+        if columns.methods.is_empty() {
+            columns.find_long(&mut free);
+        }
+        if options.measured.is_none() {
+            columns.find_measured(&mut free, input)?;
+        }
+        if wanted.is_empty() || input.method.is_some() && columns.methods.is_empty() {
+            columns.find_methods(&free);
+        }
+        if columns.site.is_none() && columns.number.is_none() {
+            columns.site = free
+                .columns
+                .iter()
+                .copied()
+                .find(|&column| free.contents[column] == Content::Text && column < 2);
+            columns.ignored.retain(|ignored| {
+                columns
+                    .site
+                    .is_none_or(|site| ignored.column != sheet.header[site])
+            });
+        }
+        limits.check_methods(
+            columns.methods.len() as u64,
+            format_args!("the number of methods in {}", input.name),
+        )?;
+        let mut keys = std::collections::HashSet::new();
+        match columns
+            .methods
+            .iter()
+            .find(|&&column| !keys.insert(name::key(&sheet.header[column])))
+        {
+            Some(&column) => Err(Error::Input(format!(
+                "{} has two columns named {}; rename or remove one",
+                input.name,
+                list::brief(&sheet.header[column])
+            ))),
+            None => Ok(columns),
+        }
+    }
+
+    fn find_keys(&mut self, free: &mut Free) {
+        self.structure = free.key(Role::Structure);
+        self.chain = free.key(Role::Chain);
+        self.insertion = free.key(Role::Insertion);
+        self.number = free.key(Role::Number);
+        self.residue = free.key(Role::Residue);
+        self.site = free.key(Role::Site);
+        // `Residue` and `Site` head a column of numbers as often as one of names.
+        if let Some(column) = self
+            .residue
+            .take_if(|&mut column| free.holds_numbers_of_residues(column))
+        {
+            self.number = self.number.or(Some(column));
+            self.residue = free.key(Role::Residue);
+        }
+        let placed = self.chain.or(self.structure).is_some();
+        if placed && self.number.is_none() {
+            let is_site =
+                |column: usize| name::rank(&free.sheet.header[column], Role::Site) == Some(0);
+            self.number = self
+                .site
+                .take_if(|&mut column| is_site(column) && free.holds_numbers_of_residues(column));
+        }
+        // A bare `name` or `id` says less than a chain and a number do.
+        if placed && self.number.is_some() {
+            let vague = self
+                .site
+                .take_if(|&mut column| !name::key(&free.sheet.header[column]).starts_with("site"));
+            self.residue = self
+                .residue
+                .or(vague.filter(|&column| site::residue_in(free.sheet.cell(0, column)).is_some()));
+        }
+    }
+
+    fn find_long(&mut self, free: &mut Free) {
+        let method = free
+            .ranked(Role::Method, |content, _| content == Content::Text)
+            .first()
+            .map(|found| found.1);
+        let value = free
+            .ranked(Role::Value, |content, _| content != Content::Empty)
+            .first()
+            .map(|found| found.1);
+        if let (Some(method), Some(value)) = (method, value)
+            // In a table of measurements, the method is NMR or the like.
+            && !free.sheet.column(method).all(|cell| value::is_gap(cell) || name::is_measurement(cell))
+        {
+            self.long = Some(free.take(method));
+            self.methods = vec![free.take(value)];
+        }
+    }
+
+    fn find_measured(&mut self, free: &mut Free, input: &Input) -> Result<()> {
+        let candidates = free.ranked(Role::Measured, |content, rank| match rank {
+            0 => true,
+            1 => content != Content::Text,
+            // A file named for a method holds that method's `pKa`.
+            name::PLAIN => input.method.is_none(),
+            _ => content == Content::Pka,
+        });
+        match candidates[..] {
+            [(first, a), (second, b), ..] if first == second => Err(Error::Input(format!(
+                "{} has two columns that could be the measured pKa: {}. Name one with `measured`.",
+                input.name,
+                list::some([&free.sheet.header[a], &free.sheet.header[b]]),
+            ))),
+            _ => {
+                self.measured = candidates.first().map(|found| free.take(found.1));
+                Ok(())
+            }
+        }
+    }
+
+    fn find_methods(&mut self, free: &Free) {
+        for &column in &free.columns {
+            let (name, content) = (&free.sheet.header[column], free.contents[column]);
+            let is_key = [
+                Role::Site,
+                Role::Structure,
+                Role::Chain,
+                Role::Number,
+                Role::Insertion,
+                Role::Residue,
+            ]
+            .iter()
+            .any(|&role| name::rank(name, role).is_some());
+            let reason = match content {
+                _ if self.long.is_some() => "a long table has one column of predictions",
+                _ if name::is_known_method(name) => "",
+                Content::Text => "it holds text",
+                Content::Serial => "it holds serial numbers",
+                Content::Other => "its numbers are not in the range of pKa values",
+                _ if is_key || name::is_remark(name) => "its name is not that of a method",
+                _ if name::rank(name, Role::Measured).is_some_and(|rank| rank < 3) => {
+                    "it holds other measurements"
+                }
+                Content::Empty | Content::Pka => "",
+            };
+            if reason.is_empty() {
+                self.methods.push(column);
+            } else if content != Content::Empty {
+                self.ignored.push(Ignored {
+                    column: name.clone(),
+                    reason,
+                    numeric: content != Content::Text,
+                });
+            }
+        }
+    }
+}

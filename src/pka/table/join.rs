@@ -1,0 +1,280 @@
+//! Rows of several files, or of a long table, merged by site.
+
+use std::collections::{HashMap, HashSet};
+
+use super::repeats::Measurements;
+use super::{Column, Extra, Part, Table, places};
+use crate::pka::site::Place;
+use crate::pka::{list, name};
+use crate::{Error, Limits, Progress, Result};
+
+/// Which part, and which of its rows.
+type Origin = (u32, u32);
+
+pub fn join(
+    mut parts: Vec<Part>,
+    structure: Option<&str>,
+    limits: &Limits,
+    progress: &Progress,
+) -> Result<Table> {
+    if parts.len() > 1 || parts[0].from_predictor {
+        places::settle(&mut parts, structure)?;
+    }
+    let mut table = Table::default();
+    let targets: Vec<Vec<usize>> = {
+        let mut rows = HashMap::new();
+        parts
+            .iter()
+            .map(|part| place_rows(part, &mut rows, &mut table))
+            .collect()
+    };
+    let mut join = Join {
+        parts: &parts,
+        measurements: Measurements::new(table.sites.len()),
+        table,
+        origins: Vec::new(),
+        limits,
+    };
+    for (at, targets) in targets.iter().enumerate() {
+        progress.check()?;
+        join.add(at, targets)?;
+    }
+    let Join {
+        mut table,
+        measurements,
+        ..
+    } = join;
+    measurements.finish(&mut table);
+    if parts.len() > 1 {
+        drop_undescribed(&mut table, &parts, &targets);
+    }
+    Ok(table)
+}
+
+/// The row of `table` for each row of `part`. One place can hold two residue types, as a
+/// mutant and its parent do; a file that gives no type matches the first.
+fn place_rows(
+    part: &Part,
+    rows: &mut HashMap<String, Vec<usize>>,
+    table: &mut Table,
+) -> Vec<usize> {
+    let target = |(row, site): (usize, &String)| {
+        let place = part
+            .places
+            .get(row)
+            .filter(|place| !place.number.is_empty());
+        let found = rows
+            .entry(place.map_or_else(|| site.to_uppercase(), |place| place.label().to_uppercase()))
+            .or_default();
+        let residue = &part.table.residues[row];
+        let same = |other: &usize| {
+            residue.is_empty()
+                || table.residues[*other].is_empty()
+                || table.residues[*other] == *residue
+        };
+        // No place has more types than there are amino acids; more are a table of something else.
+        let target = found
+            .iter()
+            .rev()
+            .take(20)
+            .copied()
+            .rfind(same)
+            .unwrap_or_else(|| {
+                found.push(table.sites.len());
+                table.sites.push(site.clone());
+                table.residues.push(residue.clone());
+                table.sites.len() - 1
+            });
+        if table.residues[target].is_empty() {
+            table.residues[target] = residue.clone();
+        }
+        target
+    };
+    part.table.sites.iter().enumerate().map(target).collect()
+}
+
+struct Join<'a> {
+    parts: &'a [Part],
+    table: Table,
+    measurements: Measurements,
+    /// Where each value of each method came from.
+    origins: Vec<Vec<Option<Origin>>>,
+    limits: &'a Limits,
+}
+
+impl Join<'_> {
+    fn add(&mut self, at: usize, targets: &[usize]) -> Result<()> {
+        let part = &self.parts[at];
+        let mut report = part.table.files[0].clone();
+        if let Some(column) = &part.table.measured {
+            targets
+                .iter()
+                .enumerate()
+                .for_each(|(row, &target)| self.measurements.add(target, column, row));
+        }
+        for column in &part.table.methods {
+            // A method's place in the table, or none for a way of measuring.
+            let mut known: HashMap<&str, Option<usize>> = HashMap::new();
+            for (row, &target) in targets.iter().enumerate() {
+                let method = part
+                    .long
+                    .as_ref()
+                    .map_or(column.name.as_str(), |methods| &methods[row]);
+                if !known.contains_key(method) {
+                    let place = self.place_of(part, method, row)?;
+                    report.methods.extend(
+                        place
+                            .filter(|_| part.long.is_some())
+                            .map(|_| method.to_owned()),
+                    );
+                    known.insert(method, place);
+                }
+                match known[method] {
+                    Some(method) => self.set(method, target, column, (at as u32, row as u32))?,
+                    None => self.measurements.add(target, column, row),
+                }
+            }
+        }
+        for extra in &part.table.extras {
+            self.add_extra(extra, targets);
+        }
+        let prefix = if self.parts.len() > 1 {
+            format!("{}: ", part.name())
+        } else {
+            String::new()
+        };
+        self.table.notes.extend(
+            part.table
+                .notes
+                .iter()
+                .map(|note| format!("{prefix}{note}")),
+        );
+        self.table.files.push(report);
+        Ok(())
+    }
+
+    fn place_of(&mut self, part: &Part, method: &str, row: usize) -> Result<Option<usize>> {
+        if method.is_empty() {
+            return Err(Error::Input(format!(
+                "{}, row {}: the method has no name",
+                part.name(),
+                part.lines[row]
+            )));
+        }
+        let key = name::key(method);
+        if part.long.is_some()
+            && part
+                .measured_as
+                .as_ref()
+                .map_or_else(|| name::is_measurement(method), |named| *named == key)
+        {
+            return Ok(None);
+        }
+        let methods = &mut self.table.methods;
+        if let Some(place) = methods
+            .iter()
+            .position(|column| name::key(&column.name) == key)
+        {
+            return Ok(Some(place));
+        }
+        let (rows, count) = (self.table.sites.len(), methods.len() as u64 + 1);
+        self.limits.check_methods(count, "the number of methods")?;
+        // Sparse files can join into a table far larger than they are.
+        self.limits
+            .check_file_bytes(count * rows as u64 * 8, "the size of the joined table")?;
+        methods.push(Column {
+            name: method.to_owned(),
+            values: vec![f64::NAN; rows],
+            ..Column::default()
+        });
+        self.origins.push(vec![None; rows]);
+        Ok(Some(methods.len() - 1))
+    }
+
+    fn set(&mut self, method: usize, target: usize, from: &Column, origin: Origin) -> Result<()> {
+        let (value, marker) = (
+            from.values[origin.1 as usize],
+            from.markers.get(&(origin.1 as usize)),
+        );
+        if value.is_nan() && marker.is_none() {
+            return Ok(());
+        }
+        let column = &mut self.table.methods[method];
+        if let Some(earlier) = self.origins[method][target] {
+            let [first, second] =
+                [earlier, origin].map(|(part, row)| (&self.parts[part as usize], row as usize));
+            let repeated = column.values[target].total_cmp(&value).is_eq()
+                && column.markers.get(&target) == marker;
+            if repeated && !second.0.from_predictor {
+                return Ok(());
+            }
+            let [first, second] = [first, second]
+                .map(|(part, row)| format!("{}, line {}", part.name(), part.lines[row]));
+            let hint = if earlier.0 == origin.0 {
+                ""
+            } else {
+                ". If they are different methods, give them as NAME=FILE; if different structures, put them in a folder each"
+            };
+            return Err(Error::Input(format!(
+                "two values of {} for site {}: in {first} and in {second}{hint}",
+                list::brief(&column.name),
+                list::brief(&self.table.sites[target]),
+            )));
+        }
+        self.origins[method][target] = Some(origin);
+        column.values[target] = value;
+        column
+            .markers
+            .extend(marker.map(|text| (target, text.clone())));
+        Ok(())
+    }
+
+    /// The first file to describe a site decides.
+    fn add_extra(&mut self, extra: &Extra, targets: &[usize]) {
+        let extras = &mut self.table.extras;
+        let place = extras
+            .iter()
+            .position(|other| name::key(&other.name) == name::key(&extra.name))
+            .unwrap_or_else(|| {
+                extras.push(Extra {
+                    name: extra.name.clone(),
+                    cells: vec![String::new(); self.table.sites.len()],
+                });
+                extras.len() - 1
+            });
+        for (cell, &target) in extra.cells.iter().zip(targets) {
+            if extras[place].cells[target].is_empty() {
+                extras[place].cells[target].clone_from(cell);
+            }
+        }
+    }
+}
+
+/// A database of measurements covers many structures that no predictor was run on.
+fn drop_undescribed(table: &mut Table, parts: &[Part], targets: &[Vec<usize>]) {
+    let rows = || {
+        parts
+            .iter()
+            .zip(targets)
+            .flat_map(|(part, targets)| part.places.iter().zip(targets.iter().copied()))
+    };
+    let structure = |place: &Place| place.structure.to_uppercase();
+    let described: HashSet<String> = rows()
+        .filter(|&(_, row)| table.is_predicted(row))
+        .map(|(place, _)| structure(place))
+        .collect();
+    let mut keep = vec![described.is_empty(); table.sites.len()];
+    for (part, targets) in parts.iter().zip(targets) {
+        for (place, &row) in part.places.iter().zip(targets) {
+            keep[row] |= !part.table.methods.is_empty() || described.contains(&structure(place));
+        }
+    }
+    let dropped = keep.iter().filter(|&&kept| !kept).count();
+    if dropped > 0 {
+        table.retain(&keep);
+        table.notes.push(format!(
+            "left out {} of structures that no prediction describes",
+            list::count(dropped, "site")
+        ));
+    }
+}

@@ -1,0 +1,156 @@
+//! `table`: the joined sites, and how each file was read.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+use super::{Table, TableOptions};
+use crate::pka::Input;
+use crate::pka::csv::Csv;
+use crate::{Limits, Progress, Result};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Joined {
+    pub sites: Vec<JoinedSite>,
+    pub methods: Vec<Arc<str>>,
+    pub features: Vec<Arc<str>>,
+    pub files: Vec<FileReport>,
+    /// What was repaired or left out.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct JoinedSite {
+    pub site: String,
+    pub residue: Option<Arc<str>>,
+    pub experimental: Option<f64>,
+    /// Every method's pKa, or null.
+    #[serde(serialize_with = "as_map")]
+    #[schema(value_type = BTreeMap<String, Option<f64>>)]
+    pub predictions: Vec<(Arc<str>, Option<f64>)>,
+    /// The columns named as features, as text.
+    #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = BTreeMap<String, String>, required = false)]
+    pub features: Vec<(Arc<str>, String)>,
+    /// What stood in place of a pKa, such as `<3.0`, by method or `experimental`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(required = false)]
+    pub markers: BTreeMap<String, String>,
+}
+
+/// How one file was read.
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+pub struct FileReport {
+    pub name: String,
+    /// `csv`, `tsv`, `text`, `excel`, `json`, or the predictor that wrote it.
+    pub format: &'static str,
+    /// `wide`, `long` or `predictor`.
+    pub layout: &'static str,
+    pub rows: usize,
+    /// The header.
+    pub columns: Vec<String>,
+    /// The columns that name the site and its residue type.
+    pub keys: Vec<String>,
+    /// The column of measurements.
+    pub measured: Option<String>,
+    pub methods: Vec<String>,
+    pub ignored: Vec<Ignored>,
+    /// The structure that a predictor's file was taken to describe.
+    pub structure: Option<String>,
+}
+
+/// A column that was not used.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Ignored {
+    pub column: String,
+    pub reason: &'static str,
+    pub numeric: bool,
+}
+
+fn as_map<S: Serializer>(pairs: &[(Arc<str>, impl Serialize)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+/// Joins predictors' output files and tables by site.
+pub fn table(
+    inputs: &[Input],
+    options: &TableOptions,
+    limits: &Limits,
+    progress: &Progress,
+) -> Result<Joined> {
+    let mut table = Table::read(inputs, options, None, limits, progress)?;
+    table.require(options)?;
+    table.merge_repeats();
+    let methods: Vec<Arc<str>> = table
+        .methods
+        .iter()
+        .map(|column| column.name.as_str().into())
+        .collect();
+    let features: Vec<Arc<str>> = table
+        .extras
+        .iter()
+        .map(|extra| extra.name.as_str().into())
+        .collect();
+    let names = std::mem::take(&mut table.sites);
+    let site = |(row, site)| JoinedSite {
+        site,
+        residue: table.residue(row),
+        experimental: table.measured.as_ref().and_then(|column| column.get(row)),
+        predictions: methods
+            .iter()
+            .cloned()
+            .zip(table.methods.iter().map(|column| column.get(row)))
+            .collect(),
+        features: features
+            .iter()
+            .cloned()
+            .zip(table.extras.iter().map(|extra| extra.cells[row].clone()))
+            .collect(),
+        markers: (table.measured.iter().chain(&table.methods))
+            .filter_map(|column| {
+                column
+                    .markers
+                    .get(&row)
+                    .map(|text| (column.name.clone(), text.clone()))
+            })
+            .collect(),
+    };
+    let sites = names.into_iter().enumerate().map(site).collect();
+    Ok(Joined {
+        sites,
+        methods,
+        features,
+        files: table.files,
+        notes: table.notes,
+    })
+}
+
+impl Joined {
+    /// The plain form: `site,residue,experimental,<method>,...`, with an empty cell for a gap.
+    pub fn to_csv(&self) -> Vec<u8> {
+        let names = self
+            .methods
+            .iter()
+            .chain(&self.features)
+            .map(|name| &**name);
+        let mut csv = Csv::new(["site", "residue", "experimental"].into_iter().chain(names));
+        for site in &self.sites {
+            csv.text(&site.site);
+            csv.text(site.residue.as_deref().unwrap_or(""));
+            csv.number(site.experimental);
+            site.predictions
+                .iter()
+                .for_each(|(_, pka)| csv.number(*pka));
+            for (_, cell) in &site.features {
+                match crate::pka::value::number(cell) {
+                    Some(number) => csv.number(number),
+                    None => csv.text(cell),
+                }
+            }
+            csv.end_row();
+        }
+        csv.finish()
+    }
+}

@@ -10,6 +10,7 @@ pub mod mrf;
 pub mod pka;
 pub mod progress;
 pub mod ranking;
+pub mod service;
 pub mod simd;
 pub mod structure;
 pub mod text;

@@ -1,6 +1,7 @@
 //! The command line: one file per command. The only room that prints.
 
 mod annotate;
+mod backup;
 mod completions;
 mod evaluate;
 mod merge;
@@ -11,6 +12,7 @@ mod pka;
 mod rank;
 mod ranker;
 mod ranking_output;
+mod serve;
 mod train;
 pub mod watch;
 
@@ -44,6 +46,8 @@ enum Command {
     Evaluate(evaluate::Arguments),
     #[command(subcommand, after_help = pka::EXAMPLES)]
     Pka(pka::Command),
+    Serve(serve::Arguments),
+    Backup(backup::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -74,6 +78,8 @@ fn run(cli: Cli) -> Result<()> {
         Command::Train(arguments) => train::run(&arguments, &cli.limits),
         Command::Evaluate(arguments) => evaluate::run(&arguments, &cli.limits),
         Command::Pka(command) => pka::run(&command, &cli.limits),
+        Command::Serve(arguments) => serve::run(arguments, cli.limits),
+        Command::Backup(arguments) => backup::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
     }
 }

@@ -119,17 +119,25 @@ pub fn annotate(
         )));
     }
     with_one_model(source, wanted, limits, progress, |model| {
-        let scored = ranker
-            .assess(&model.backbone)
-            .map_err(|error| Error::Input(format!("{}: {error}", model.path)))?;
-        let quality =
-            |owner: Option<usize>| owner.map_or(0.0, |i| 100.0 * scored.residues[i].quality as f32);
-        let atoms: Vec<_> = model
-            .atoms
-            .iter()
-            .zip(model.owners())
-            .map(|(&atom, owner)| (atom, quality(owner)))
-            .collect();
-        StructureFile::new(&atoms, &model, format)
+        annotated(&model, ranker, format)
     })
+}
+
+pub(super) fn annotated(
+    model: &Model,
+    ranker: &Ranker,
+    format: Option<StructureFormat>,
+) -> Result<StructureFile> {
+    let scored = ranker
+        .assess(&model.backbone)
+        .map_err(|error| Error::Input(format!("{}: {error}", model.path)))?;
+    let quality =
+        |owner: Option<usize>| owner.map_or(0.0, |i| 100.0 * scored.residues[i].quality as f32);
+    let atoms: Vec<_> = model
+        .atoms
+        .iter()
+        .zip(model.owners())
+        .map(|(&atom, owner)| (atom, quality(owner)))
+        .collect();
+    StructureFile::new(&atoms, model, format)
 }

@@ -48,38 +48,11 @@ pub fn rank(
             "`mixed` has no one target, so it cannot go with `pool` or `sequence`".into(),
         ));
     }
-    let given = input.sequence.as_deref().map(Sequence::parse).transpose()?;
-    limits.check_residues(
-        given.as_ref().map_or(0, Sequence::len) as u64,
-        "the sequence's length",
-    )?;
-    let native = input
-        .native
-        .as_ref()
-        .map(|source| first_model(source, limits, progress))
-        .transpose()?;
+    let truths = Truths::read(input, limits, progress)?;
     let (models, mut rejected) = split(read_backbones(&input.decoys, limits, progress)?);
     let sequences: Vec<Sequence> = models.iter().map(|model| Sequence::of(&model.1)).collect();
-    let target = match given {
-        _ if options.mixed => None,
-        Some(given) => Some(given.repeated_as_in(&sequences)),
-        None => Sequence::consensus(&sequences),
-    };
+    let job = truths.job(&sequences, ranker, options)?;
     drop(sequences);
-    let native = native.filter(|_| !models.is_empty()).map(|native| {
-        let own = Sequence::of(&native);
-        Native::new(native, target.as_ref().unwrap_or(&own)).ok_or_else(|| {
-            Error::Input(
-                "the native is some other protein: its sequence is not the target's".into(),
-            )
-        })
-    });
-    let job = Job {
-        ranker,
-        options,
-        target: target.as_ref(),
-        native: native.transpose()?,
-    };
 
     progress.start("scoring", models.len());
     let outcomes = models
@@ -104,7 +77,7 @@ pub fn rank(
     for (decoy, quality) in decoys.iter_mut().zip(pool::qualities(&traces, progress)?) {
         decoy.pool_quality = Some(quality);
     }
-    let sequence = target.map(|target| target.to_string());
+    let sequence = job.target.map(|target| target.to_string());
     let mut ranking = Ranking {
         ranker: ranker.name().to_owned(),
         ranker_digest: ranker.digest(),
@@ -145,16 +118,70 @@ fn first_model(source: &Source, limits: &Limits, progress: &Progress) -> Result<
     model.map_err(|error| Error::Input(format!("the native, {}: {error}", source.name())))
 }
 
-struct Job<'a> {
+/// What the user has said of the target.
+pub(super) struct Truths {
+    sequence: Option<Sequence>,
+    native: Option<Backbone>,
+}
+
+impl Truths {
+    pub fn read(input: &RankInput, limits: &Limits, progress: &Progress) -> Result<Self> {
+        let sequence = input.sequence.as_deref().map(Sequence::parse).transpose()?;
+        limits.check_residues(
+            sequence.as_ref().map_or(0, Sequence::len) as u64,
+            "the sequence's length",
+        )?;
+        let native = input
+            .native
+            .as_ref()
+            .map(|source| first_model(source, limits, progress))
+            .transpose()?;
+        Ok(Self { sequence, native })
+    }
+
+    /// The job of scoring models that have these sequences.
+    pub fn job<'a>(
+        self,
+        sequences: &[Sequence],
+        ranker: &'a Ranker,
+        options: &'a RankOptions,
+    ) -> Result<Job<'a>> {
+        let target = match self.sequence {
+            _ if options.mixed => None,
+            Some(given) => Some(given.repeated_as_in(sequences)),
+            None => Sequence::consensus(sequences),
+        };
+        let native = self.native.filter(|_| !sequences.is_empty()).map(|native| {
+            let own = Sequence::of(&native);
+            Native::new(native, target.as_ref().unwrap_or(&own)).ok_or_else(|| {
+                Error::Input(
+                    "the native is some other protein: its sequence is not the target's".into(),
+                )
+            })
+        });
+        Ok(Job {
+            ranker,
+            options,
+            native: native.transpose()?,
+            target,
+        })
+    }
+}
+
+pub(super) struct Job<'a> {
     ranker: &'a Ranker,
     options: &'a RankOptions,
-    target: Option<&'a Sequence>,
+    target: Option<Sequence>,
     native: Option<Native>,
 }
 
 impl Job<'_> {
-    fn decoy(&self, path: &str, backbone: Backbone) -> Result<(Decoy, Option<pool::Trace>), Unfit> {
-        let placed = match self.target {
+    pub fn decoy(
+        &self,
+        path: &str,
+        backbone: Backbone,
+    ) -> Result<(Decoy, Option<pool::Trace>), Unfit> {
+        let placed = match &self.target {
             Some(target) => Placed::on(target, backbone)?,
             None => Placed::alone(backbone),
         };

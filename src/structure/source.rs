@@ -2,7 +2,8 @@
 //! Archives are streamed and never unpacked to disk.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -30,20 +31,24 @@ pub struct Source {
 #[derive(Clone, Debug)]
 enum Content {
     Path(PathBuf),
+    Stretch(PathBuf, Range<u64>),
     Bytes(Vec<u8>),
 }
 
 impl Source {
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self::stored(path.to_string_lossy().into_owned(), path)
+        Self {
+            name: path.to_string_lossy().into_owned(),
+            content: Content::Path(path),
+        }
     }
 
-    /// A file that is kept under another name, as an upload is.
-    pub fn stored(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+    /// A file that is kept as a stretch of another, as the parts of an upload are.
+    pub fn stored(name: impl Into<String>, path: impl Into<PathBuf>, bytes: Range<u64>) -> Self {
         Self {
             name: name.into(),
-            content: Content::Path(path.into()),
+            content: Content::Stretch(path.into(), bytes),
         }
     }
 
@@ -88,6 +93,18 @@ pub(super) fn walk<T: Send>(
         Content::Bytes(bytes) => {
             walk.count_entry(bytes.len() as u64)?;
             walk.file(&source.name, Cursor::new(bytes), Depth::NAMED)
+        }
+        Content::Stretch(path, bytes) => {
+            let mut file = File::open(path).map_err(Error::io(&source.name))?;
+            file.seek(SeekFrom::Start(bytes.start))
+                .map_err(Error::io(&source.name))?;
+            let size = bytes.end - bytes.start;
+            walk.count_entry(size)?;
+            walk.file(
+                &source.name,
+                BufReader::with_capacity(1 << 16, file.take(size)),
+                Depth::NAMED,
+            )
         }
         Content::Path(path) if path.is_dir() => walk.folder(&source.name, path),
         Content::Path(path) => walk.open(&source.name, path, Depth::NAMED),

@@ -1,0 +1,38 @@
+//! The HTTP service: routes, problem documents, the workers, jobs and the store. The only room
+//! with tokio, axum or sqlx.
+//!
+//! A `POST` becomes a [`plan::Plan`] from its query alone, takes a place in [`lanes`], has its body
+//! spooled as an [`upload::Upload`], and then runs on [`workers`]: at once, or as one of [`jobs`].
+
+mod access;
+mod answer;
+mod app;
+mod body;
+mod jobs;
+mod lanes;
+mod metrics;
+mod observe;
+mod plan;
+mod problem;
+mod query;
+mod rankers;
+mod router;
+mod routes;
+mod server;
+mod settings;
+mod specification;
+mod store;
+mod submit;
+mod upload;
+mod workers;
+
+pub use server::serve;
+pub use settings::Settings;
+pub use store::backup;
+
+/// No lock here guards state that a panic could leave half changed.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}

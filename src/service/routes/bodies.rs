@@ -1,0 +1,77 @@
+//! The shapes of request bodies, for the specification. They are read by `upload`, as streams.
+#![expect(dead_code, reason = "only their schemas are used")]
+
+use utoipa::ToSchema;
+
+use crate::service::upload::TextFile;
+
+/// A file's bytes.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+pub struct Binary(Vec<u8>);
+
+#[derive(ToSchema)]
+pub struct DecoyParts {
+    /// Structure files or archives.
+    #[schema(inline)]
+    decoys: Vec<Binary>,
+    /// The true structure.
+    #[schema(value_type = String, format = Binary, required = false)]
+    native: Binary,
+    /// The target's sequence: FASTA, or its letters.
+    #[schema(required = false)]
+    sequence: String,
+}
+
+#[derive(ToSchema)]
+pub struct DecoyTexts {
+    decoys: Vec<TextFile>,
+    #[schema(required = false)]
+    native: TextFile,
+    /// The target's sequence: FASTA, or its letters.
+    sequence: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct ModelPart {
+    /// A structure file or an archive.
+    #[schema(inline)]
+    file: Binary,
+}
+
+#[derive(ToSchema)]
+pub struct ModelText {
+    file: TextFile,
+}
+
+#[derive(ToSchema)]
+pub struct TargetParts {
+    /// Archives, or files whose names hold their folders. A target is a folder with a file
+    /// `native.*` and its decoys.
+    #[schema(inline)]
+    targets: Vec<Binary>,
+}
+
+#[derive(ToSchema)]
+pub struct TargetTexts {
+    /// Files whose names hold their folders.
+    targets: Vec<TextFile>,
+}
+
+#[derive(ToSchema)]
+pub struct TableParts {
+    /// Tables (CSV, TSV, Excel, JSON) and predictors' output. A part named `files.NAME` gives its
+    /// file's method that name.
+    #[schema(inline)]
+    files: Vec<Binary>,
+}
+
+/// A table's rows, each with its cells under their columns' names.
+#[derive(ToSchema)]
+#[schema(value_type = Vec<Object>, example = json!([
+    {"site": "A:18", "residue": "ASP", "experimental": 2.7, "propka": 3.5, "mcce": 2.4},
+    {"site": "A:35", "residue": "GLU", "experimental": 6.1, "propka": 6.4, "mcce": 5.5},
+    {"site": "A:48", "residue": "ASP", "experimental": 1.4, "propka": 2.0, "mcce": null},
+    {"site": "A:52", "residue": "ASP", "experimental": 3.6, "propka": 4.2, "mcce": 3.1},
+]))]
+pub struct Rows(());

@@ -1,0 +1,43 @@
+//! What stored rankers and stored pKa models do alike.
+
+use axum::Json;
+use axum::extract::Request;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use crate::service::answer::{Answer, Form};
+use crate::service::app::Shared;
+use crate::service::body::Cap;
+use crate::service::lanes::Size;
+use crate::service::problem::Result;
+use crate::service::store::Label;
+use crate::service::{submit, upload};
+use crate::{Error, Limits};
+
+/// Stores a file that `read` accepts, as this program writes it.
+pub async fn put(
+    app: &Shared,
+    label: Label,
+    request: Request,
+    read: fn(&str, &[u8], &Limits) -> Result<Answer>,
+) -> Result<Response> {
+    let cap = app.body_cap().min(Cap(
+        app.settings.bounds.max_stored_bytes,
+        "max-stored-bytes",
+    ));
+    let _place = submit::admit(app, &request, cap, Size::Small)?;
+    let upload = upload::receive(app, request, cap, &["file"]).await?;
+    let shared = app.clone();
+    let check = move |_: &_| match upload.parts.as_slice() {
+        [part] => read("the body", &upload.bytes(part)?, &shared.limits)?.render(&Form::default()),
+        _ => Err(Error::Input("expected one file, as the body".into()).into()),
+    };
+    let file = app.workers.compute(Size::Small, check).await?;
+    let (entry, is_new) = app.store.replace_file(&label, &file.bytes).await?;
+    let status = if is_new {
+        StatusCode::CREATED
+    } else {
+        StatusCode::OK
+    };
+    Ok((status, [(header::LOCATION, label.location())], Json(entry)).into_response())
+}

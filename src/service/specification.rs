@@ -1,0 +1,140 @@
+//! The OpenAPI specification and its manual. What every route shares is added here, once.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::response::Redirect;
+use axum::routing::get;
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+
+use super::answer::Format;
+use super::app::Shared;
+use super::problem::{MEDIA_TYPE, Problem, Result};
+use super::query::Segment;
+use super::store::NAME_PATTERN;
+use super::submit::KEY_BYTES;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Marginal",
+        license(name = "MIT OR Apache-2.0", identifier = "MIT OR Apache-2.0")
+    ),
+    components(schemas(Problem))
+)]
+struct Root;
+
+/// Status, description, and the methods that can answer so.
+const PROBLEMS: [(u16, &str, &str); 12] = [
+    (400, "A bad option, name or body", "get post put delete"),
+    (401, "The server needs a token", "get post put delete"),
+    (
+        403,
+        "The token, Host or Origin is not allowed",
+        "get post put delete",
+    ),
+    (404, "No such ranker, model or job", "get post delete put"),
+    (408, "The body came too slowly", "post put"),
+    (
+        409,
+        "The name is taken or built in, or the job has no result",
+        "get post put delete",
+    ),
+    (410, "The job's input is gone", "get post"),
+    (413, "Past a limit, which `limit` names", "get post put"),
+    (422, "The data cannot be used", "get post put"),
+    (500, "The server failed", "get post put delete"),
+    (
+        503,
+        "The server is full; see Retry-After",
+        "get post put delete",
+    ),
+    (507, "The server's disk is full", "get post put delete"),
+];
+
+pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Shared> {
+    let text = Arc::new(LazyLock::new(move || {
+        Bytes::from(format!("{:#}\n", specification(paths)))
+    }));
+    Router::new()
+        .route(
+            "/openapi.json",
+            get(async move || Format::Json.respond(Bytes::clone(&text))),
+        )
+        // The page's links are relative, so its own path must end in a slash.
+        .route("/docs", get(async || Redirect::to("docs/")))
+        .route("/docs/", get(async || manual(Segment(String::new())).await))
+        .route("/docs/{file}", get(manual))
+}
+
+async fn manual(Segment(file): Segment) -> Result<impl axum::response::IntoResponse> {
+    // Swagger UI would otherwise send the specification's address to a validator on the internet.
+    let settings = utoipa_swagger_ui::Config::new(["../openapi.json"])
+        .validator_url("none")
+        .use_base_layout();
+    let found = utoipa_swagger_ui::serve(&file, Arc::new(settings)).map_err(Problem::internal)?;
+    let found = found.ok_or_else(|| Problem::not_found("the manual has no such file"))?;
+    let encoding = found.gzpipped.then_some([("content-encoding", "gzip")]);
+    Ok((
+        encoding,
+        [("content-type", found.content_type)],
+        found.bytes,
+    ))
+}
+
+fn specification(paths: utoipa::openapi::OpenApi) -> Value {
+    let mut root = json!(Root::openapi().merge_from(paths));
+    root["components"]["securitySchemes"] = json!({"token": {"type": "http", "scheme": "bearer"}});
+    for (status, description, _) in PROBLEMS {
+        let content = json!({MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}});
+        root["components"]["responses"][format!("Problem{status}")] =
+            json!({"description": description, "content": content});
+    }
+    for (path, item) in root["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            complete(path, method, operation);
+        }
+    }
+    root
+}
+
+fn complete(path: &str, method: &str, operation: &mut Value) {
+    // A GET meets the problems of a POST only as those of a job.
+    let is_plain_get = method == "get" && !path.starts_with("/v1/jobs/{id}/");
+    for (status, _, methods) in PROBLEMS {
+        if methods.contains(method)
+            && !(is_plain_get && [409, 410, 413, 422, 507].contains(&status))
+        {
+            operation["responses"][status.to_string()] =
+                json!({"$ref": format!("#/components/responses/Problem{status}")});
+        }
+    }
+    let mut parameters = operation["parameters"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
+    for parameter in parameters
+        .iter_mut()
+        .filter(|parameter| parameter["name"] == "name")
+    {
+        parameter["schema"]["pattern"] = NAME_PATTERN.into();
+    }
+    if method == "post" {
+        parameters.extend([
+            json!({"name": "Prefer", "in": "header", "description": "`respond-async` makes a job of the request.", "schema": {"type": "string"}, "example": "respond-async"}),
+            json!({
+                "name": "Idempotency-Key", "in": "header",
+                "description": "A request that is sent again under the same key is done once, and gets the first answer.",
+                "schema": {"type": "string", "pattern": format!("^[!-~]([ -~]{{0,{}}}[!-~])?$", KEY_BYTES - 2)},
+            }),
+        ]);
+        operation["responses"]["202"] = json!({
+            "description": "With `Prefer: respond-async`: the job, which is on disk",
+            "headers": {"Location": {"description": "The job's path", "schema": {"type": "string"}}},
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Job"}}},
+        });
+    }
+    operation["parameters"] = parameters.into();
+}

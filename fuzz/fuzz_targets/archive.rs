@@ -1,0 +1,11 @@
+//! Tar, zip and gzip, inside one another.
+#![no_main]
+
+use marginal::Progress;
+use marginal::structure::{Source, read_backbones};
+use marginal_fuzz::{limits, one_thread};
+
+libfuzzer_sys::fuzz_target!(init: one_thread(), |bytes: &[u8]| {
+    let sources = [Source::bytes("archive", bytes)];
+    let _ = read_backbones(&sources, &limits(), &Progress::default());
+});

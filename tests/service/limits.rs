@@ -1,0 +1,120 @@
+//! Each refusal names its limit.
+
+use serde_json::json;
+
+use crate::client::{Payload, hear};
+use crate::inputs::{decoys, model, table};
+use crate::server::{Server, until};
+
+#[test]
+fn a_body_past_the_limit_is_refused_however_it_is_sent() {
+    let server = Server::start(&["--max-body-bytes", "1000"]);
+    let declared = hear(server.begin("/v1/rank", 1 << 40, ""));
+    let head = "POST /v1/rank HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\nContent-Type: multipart/form-data; boundary=b\r\n\r\n";
+    let part = format!(
+        "--b\r\nContent-Disposition: form-data; name=\"decoys\"\r\n\r\n{}",
+        model(1)
+    );
+    let chunked = hear(server.open(&format!("{head}{:x}\r\n{part}\r\n", part.len())));
+    for refusal in [declared, chunked] {
+        assert!(
+            refusal.starts_with("HTTP/1.1 413")
+                && refusal.contains("--max-body-bytes")
+                && refusal.contains("connection: close"),
+            "{refusal}"
+        );
+    }
+    // This client sends all that it has before it reads.
+    server
+        .post("/v1/rank", &Payload::raw(vec![b'\n'; 30 << 20]))
+        .expect(413);
+}
+
+#[test]
+fn the_commands_limits_hold_here_too() {
+    let pool = Payload::files("decoys", &decoys("pool"));
+    for (flag, value, path, payload) in [
+        ("max-decoys", "3", "/v1/rank", &pool),
+        ("max-entries", "3", "/v1/rank", &pool),
+        (
+            "max-entries",
+            "3",
+            "/v1/rank",
+            &Payload::json(json!({"decoys": ["", "", "", ""]})),
+        ),
+        ("max-unpacked-bytes", "10000", "/v1/rank", &pool),
+        (
+            "max-file-bytes",
+            "1000",
+            "/v1/rank",
+            &Payload::json(json!({"decoys": [model(1)]})),
+        ),
+        (
+            "max-file-bytes",
+            "1000",
+            "/v1/pka/table",
+            &Payload::raw(table()),
+        ),
+        ("max-rows", "10", "/v1/pka/table", &Payload::raw(table())),
+        (
+            "max-methods",
+            "2",
+            "/v1/pka/models?name=a",
+            &Payload::raw(table()),
+        ),
+        (
+            "max-splits",
+            "5",
+            "/v1/pka/evaluate?splits=6",
+            &Payload::raw(table()),
+        ),
+    ] {
+        let server = Server::start(&[&format!("--{flag}"), value]);
+        assert_eq!(
+            server.post(path, payload).refused(413, flag).json()["limit"],
+            flag
+        );
+    }
+    Server::start(&["--max-stored-bytes", "10"])
+        .put("/v1/rankers/a", &table())
+        .refused(413, "max-stored-bytes");
+}
+
+#[test]
+fn multipart_headers_without_end_are_not_held() {
+    let server = Server::start(&[]);
+    let endless = Payload::raw(format!(
+        "--b\r\nContent-Disposition: {}",
+        "x".repeat(8 << 20)
+    ));
+    server
+        .send(
+            "POST",
+            "/v1/rank",
+            &[("content-type", "multipart/form-data; boundary=b")],
+            &endless,
+        )
+        .refused(400, "no end");
+    server
+        .post(
+            "/v1/rank",
+            &Payload::parts([("decoys", &*"x".repeat(2000), "")]),
+        )
+        .refused(400, "longer than");
+}
+
+#[test]
+fn a_client_that_stalls_is_cut_off_and_its_upload_deleted() {
+    let server = Server::start(&["--max-header-seconds", "2", "--max-body-seconds", "2"]);
+    let (in_headers, in_body) = (
+        server.open("POST /v1/rank HTTP/1.1\r\nHo"),
+        server.begin("/v1/rank", 2 << 20, &"\n".repeat(1 << 20)),
+    );
+    assert_eq!(hear(in_headers), "");
+    let refusal = hear(in_body);
+    assert!(
+        refusal.starts_with("HTTP/1.1 408") && refusal.contains("--max-body-seconds"),
+        "{refusal}"
+    );
+    until(|| server.uploads() == 0);
+}

@@ -1,7 +1,7 @@
 //! What is known of a linear model's coefficients, and what it therefore predicts.
 
 use nalgebra::{DMatrix, DVector};
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// A mixture of linear models, reduced to its first two moments.
 #[derive(Clone, Debug)]
@@ -36,10 +36,15 @@ impl Posterior {
 
     /// Half the width of a central interval that holds `level` of the mass, in scales.
     pub fn reach(&self, level: f64) -> f64 {
-        // Past this the quantile no longer changes, and its search grows slow.
-        let freedom = self.freedom.clamp(1.0, 1e5);
-        let student = StudentsT::new(0.0, 1.0, freedom).expect("positive degrees of freedom");
-        student.inverse_cdf(0.5 + level / 2.0)
+        let (freedom, below) = (self.freedom.max(1.0), 0.5 + level / 2.0);
+        if freedom < 1000.0 {
+            let student = StudentsT::new(0.0, 1.0, freedom).expect("positive degrees of freedom");
+            return student.inverse_cdf(below);
+        }
+        // The library's search loses digits out here (Abramowitz & Stegun, 26.7.5).
+        let z = Normal::standard().inverse_cdf(below);
+        z + (z.powi(3) + z) / (4.0 * freedom)
+            + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom)
     }
 
     /// The posterior of `map` × the coefficients.

@@ -164,7 +164,7 @@ fn follow<S: Simd>(
 /// columns. Returns their Σ w s².
 #[simd]
 fn visit<S: Simd>(
-    simd: S,
+    _: S,
     walk: &mut Walk<S>,
     columns: usize,
     node: Node<S>,
@@ -172,26 +172,51 @@ fn visit<S: Simd>(
     second: &mut [f64x8<S>],
     scratch: &mut [f64x8<S>],
 ) -> f64x8<S> {
-    let all = f64x8::splat(simd, 1.0);
     let mut noise = walk.weigh(node, schur[0], &mut second[0]);
-    for column in 1..=columns {
-        let (mut step, scratch) = Step::new(column, scratch);
-        let mut child = step.down(walk, node, all, schur);
-        child.members |= 1 << (column - 1);
-        if child.prior.simd_gt(0.0).any_true() {
-            let below = visit(
-                simd,
-                walk,
-                column - 1,
-                child,
-                step.schur,
-                step.second,
-                scratch,
-            );
-            step.up(walk, all, below, second);
-            noise += below;
-        }
+    // Most entries are of the first columns, whose loops unroll when their number is a constant.
+    if columns >= 1 {
+        noise += enter(walk, 1, node, schur, second, scratch);
     }
+    if columns >= 2 {
+        noise += enter(walk, 2, node, schur, second, scratch);
+    }
+    if columns >= 3 {
+        noise += enter(walk, 3, node, schur, second, scratch);
+    }
+    for column in 4..=columns {
+        noise += enter(walk, column, node, schur, second, scratch);
+    }
+    noise
+}
+
+/// As [`visit`], for the subsets in which `column` is the last to extend the node's.
+#[inline(always)]
+fn enter<S: Simd>(
+    walk: &mut Walk<S>,
+    column: usize,
+    node: Node<S>,
+    schur: &[f64x8<S>],
+    second: &mut [f64x8<S>],
+    scratch: &mut [f64x8<S>],
+) -> f64x8<S> {
+    let all = f64x8::splat(walk.simd, 1.0);
+    let (mut step, scratch) = Step::new(column, scratch);
+    let mut child = step.down(walk, node, all, schur);
+    child.members |= 1 << (column - 1);
+    let noise = match column {
+        1 => walk.weigh(child, step.schur[0], &mut step.second[0]),
+        _ if child.prior.simd_gt(0.0).any_true() => visit(
+            walk.simd,
+            walk,
+            column - 1,
+            child,
+            step.schur,
+            step.second,
+            scratch,
+        ),
+        _ => return f64x8::splat(walk.simd, 0.0),
+    };
+    step.up(walk, all, noise, second);
     noise
 }
 
@@ -238,9 +263,9 @@ impl<'a, S: Simd> Step<'a, S> {
         self.inverse_pivot = fits.select(taken / row[column], zero);
         for i in 0..column {
             self.slopes[i] = row[i] * self.inverse_pivot;
-            for j in 0..=i {
+            for (j, &along) in row[..=i].iter().enumerate() {
                 let at = start(i) + j;
-                self.schur[at] = (-self.slopes[i]).mul_add(row[j], schur[at]);
+                self.schur[at] = (-self.slopes[i]).mul_add(along, schur[at]);
                 self.second[at] = zero;
             }
         }

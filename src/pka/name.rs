@@ -50,7 +50,7 @@ const SPELLINGS: &[(Role, &str)] = &[
     ),
     (
         Role::Measured,
-        "actual true truth target literature lit reference ref y",
+        "actual true truth target literature lit reference ref",
     ),
     (
         Role::Method,

@@ -98,7 +98,11 @@ pub fn is_number(word: &str) -> bool {
 
 /// The residue type under its one name; an unknown type, such as a ligand, in capitals.
 pub fn residue(cell: &str) -> String {
-    let found = known(cell, true).or_else(|| Some(numbered(cell, true)?.0));
+    // `Asp.`, or with its charge: `LYS+`.
+    let bare = || known(cell.trim_end_matches(['.', '+', '-']), false);
+    let found = known(cell, true)
+        .or_else(bare)
+        .or_else(|| Some(numbered(cell, true)?.0));
     found.map_or_else(|| cell.to_uppercase(), str::to_owned)
 }
 

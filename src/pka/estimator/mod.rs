@@ -5,6 +5,7 @@ mod bic;
 mod features;
 mod fit;
 mod gaps;
+mod noise;
 mod shrunk;
 mod training;
 

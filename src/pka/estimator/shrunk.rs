@@ -4,9 +4,10 @@
 //! itself; each method's departure from it; the features; and features times departures.
 //! Each residue type may shift all but the last.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 use super::fit::write_terms;
+use super::noise::{self, STEADYING_SITES};
 use super::{Data, Fit, Fitted, Gaps, Line};
 use crate::bma::{Block, Posterior, Prior, Shrunk, cross_products};
 use crate::{Progress, Result};
@@ -25,13 +26,12 @@ const DEPARTURE: &[(f64, f64)] = &[
 ];
 const FEATURE: &[(f64, f64)] = &[(0.003, 1.0), (0.3, 1.0), (30.0, 0.1)];
 const PRODUCT: &[(f64, f64)] = &[(0.001, 1.0), (0.03, 1.0), (1.0, 0.3)];
-const TYPE_OFFSET: &[(f64, f64)] = &[(0.003, 1.0), (0.1, 1.0), (3.0, 1.0)];
-const TYPE_DEPARTURE: &[(f64, f64)] = &[(0.001, 1.0), (0.01, 1.0), (0.1, 1.0)];
+const TYPE_OFFSET: &[(f64, f64)] = &[(0.01, 1.0), (0.2, 1.0), (4.0, 1.0)];
+// A few gross outliers would buy a middling variance; only a real difference pays for this last.
+const TYPE_DEPARTURE: &[(f64, f64)] = &[(0.001, 1.0), (0.006, 1.0), (0.04, 1.0), (10.0, 0.001)];
 const TYPE_FEATURE: &[(f64, f64)] = &[(0.003, 1.0), (0.3, 1.0)];
 /// One type says nothing of how types differ, so another is taken to be off by about the noise.
 const LONE_TYPE_OFFSET: &[(f64, f64)] = &[(0.5, 1.0)];
-/// How many sites' worth of the overall noise steadies a residue type's own.
-const STEADYING_SITES: f64 = 10.0;
 
 struct Regression {
     gaps: Gaps,
@@ -70,44 +70,22 @@ impl Regression {
             .iter()
             .map(|(_, rows)| cross_products(terms + 1, rows, write))
             .collect();
-        let scale = |terms: std::ops::Range<usize>| {
-            let squares: f64 = products
-                .iter()
-                .flat_map(|sums| terms.clone().map(|j| sums[(j, j)]))
-                .sum();
-            // Less than this is rounding, not a signal to be scaled up.
-            (squares / (terms.len() * rows.len()) as f64)
-                .sqrt()
-                .max(1e-3)
-                .recip()
-        };
-        let (per_level, per_departure) = (scale(1..2), scale(2..2 + methods));
-        let is_departure = |j: usize| {
-            (2..2 + methods).contains(&j) || (2 + methods + features..terms).contains(&j)
-        };
-        let factor = |j: usize| {
-            if j == 1 {
-                per_level
-            } else if is_departure(j) {
-                per_departure
-            } else {
-                1.0
-            }
-        };
-        let factors = DMatrix::from_fn(terms + 1, terms + 1, |i, j| factor(i) * factor(j));
+        let factors = factors(data, rows, &products.iter().sum());
+        let scaling = &factors * factors.transpose();
         products
             .iter_mut()
-            .for_each(|sums| sums.component_mul_assign(&factors));
+            .for_each(|sums| sums.component_mul_assign(&scaling));
 
         let is_method = |j: usize| (1..=methods).contains(&j);
-        let to_weights = DMatrix::from_fn(terms - 1, terms, |weight, term| match term {
-            0 => f64::from(weight == 0),
-            1 if is_method(weight) => per_level / methods as f64,
-            1 => 0.0,
-            _ if is_method(weight) && is_method(term - 1) => {
-                per_departure * (f64::from(weight == term - 1) - 1.0 / methods as f64)
-            }
-            _ => factor(term) * f64::from(weight == term - 1),
+        let to_weights = DMatrix::from_fn(terms - 1, terms, |weight, term| {
+            let share = f64::from(is_method(weight)) / methods as f64;
+            factors[term]
+                * match term {
+                    0 => f64::from(weight == 0),
+                    1 => share,
+                    _ if is_method(term - 1) => f64::from(weight == term - 1) - share,
+                    _ => f64::from(weight == term - 1),
+                }
         });
         let shrunk = Shrunk::new(
             &prior(methods, features, types.len()),
@@ -172,6 +150,32 @@ impl Regression {
     }
 }
 
+/// What standardises each term, given their cross-products. A method that strays far from the
+/// others gets a small factor, and so a weight that is shrunk harder.
+fn factors(data: &Data, rows: &[usize], products: &DMatrix<f64>) -> DVector<f64> {
+    let (methods, features) = (data.methods.len(), data.features.len());
+    // Less than this is rounding, not a signal to be scaled up.
+    let factor = |variance: f64| variance.max(1e-6).sqrt().recip();
+    let squares = |method: usize| products[(2 + method, 2 + method)];
+    let pooled = (0..methods).map(squares).sum::<f64>() / (methods * rows.len()) as f64;
+    let departures = data.methods.iter().enumerate().map(|(method, values)| {
+        let present = rows.iter().filter(|&&row| !values[row].is_nan()).count() as f64;
+        // A tenth of the pooled variance bounds the factor of a method that is the mean.
+        factor(0.9 * (squares(method) + pooled) / (present + 1.0) + 0.1 * pooled)
+    });
+    let departures: Vec<f64> = departures.collect();
+    let level = factor(products[(1, 1)] / rows.len() as f64);
+    [
+        &[1.0, level],
+        &departures[..],
+        &vec![1.0; features],
+        &departures.repeat(features),
+        &[1.0],
+    ]
+    .concat()
+    .into()
+}
+
 fn prior(methods: usize, features: usize, types: usize) -> Prior {
     let blocks = |blocks: &[(usize, &'static [(f64, f64)])]| {
         blocks
@@ -215,7 +219,13 @@ pub fn fit(data: &Data, rows: &[usize], progress: &Progress) -> Result<Fitted> {
     for (term, variance) in shrunk.between_groups.iter().enumerate() {
         unseen.covariance[(term, term)] += variance;
     }
-    let shared = Line::new(regression.weights(&unseen), data, rows, None);
+    let without_gaps = |weights, rows| noise::without_gaps(weights, &regression.gaps, data, rows);
+    let shared = Line::new(
+        without_gaps(regression.weights(&unseen), rows),
+        data,
+        rows,
+        None,
+    );
     let mut by_type = Vec::new();
     for (((place, rows), group), ratio) in regression
         .types
@@ -228,7 +238,12 @@ pub fn fit(data: &Data, rows: &[usize], progress: &Progress) -> Result<Fitted> {
             ..regression.weights(group)
         };
         by_type.resize(*place, None);
-        by_type.push(Some(Line::new(weights, data, rows, Some(&shared))));
+        by_type.push(Some(Line::new(
+            without_gaps(weights, rows),
+            data,
+            rows,
+            Some(&shared),
+        )));
     }
     Ok(Fitted {
         fit: Fit {

@@ -18,7 +18,8 @@ pub struct Header {
 
 /// The row with the most known names among those that span the table, or else the first.
 pub fn find(grid: &Grid) -> Option<Header> {
-    let rows = 0..grid.rows.len().min(SEARCHED);
+    let searched = grid.rows.len().min(SEARCHED);
+    let rows = 0..searched;
     let filled = |row| grid.cells(row).filter(|cell| !cell.is_empty()).count();
     let numbers = |row| {
         grid.cells(row)
@@ -35,16 +36,13 @@ pub fn find(grid: &Grid) -> Option<Header> {
     let candidates = rows
         .filter(|&row| filled(row) >= 2 && 2 * filled(row) > usual)
         .map(|row| {
-            let roles = grid
-                .cells(row)
-                .take(64)
-                .filter(|cell| name::has_role(cell))
-                .count();
-            let methods = grid
-                .cells(row)
-                .take(64)
-                .filter(|cell| name::is_known_method(cell))
-                .count();
+            let names = || {
+                grid.cells(row).take(64).filter(|cell| {
+                    cell.starts_with(|c: char| !c.is_ascii_digit()) && cell.len() < 64
+                })
+            };
+            let roles = names().filter(|cell| name::has_role(cell)).count();
+            let methods = names().filter(|cell| name::is_known_method(cell)).count();
             // A long table's rows hold such names too, but beside a number.
             let known = if numbers(row) > 0 && roles < 2 {
                 0
@@ -56,21 +54,29 @@ pub fn find(grid: &Grid) -> Option<Header> {
                 score: (known, if known > 0 { filled(row) } else { 0 }),
             }
         });
-    let commented = |header: &Header| is_comment(grid.cell(header.row, 0));
+    // A comment can be the header only if the data follow it directly.
+    let commented = |row| is_comment(grid.cell(row, 0));
+    let heads_data = |row| {
+        (row..searched)
+            .find(|&next| !commented(next))
+            .is_some_and(|next| numbers(next) > 0)
+    };
     candidates
-        .filter(|header| header.score.0 > 0 || !commented(header))
-        .min_by_key(|header| (std::cmp::Reverse(header.score), commented(header)))
+        .filter(|header| !commented(header.row) || header.score.0 > 0 && heads_data(header.row))
+        .min_by_key(|header| std::cmp::Reverse(header.score))
 }
 
 /// `#1` and `#N/A` are cells, though.
-fn is_comment(first: &str) -> bool {
+pub fn is_comment(first: &str) -> bool {
     let numbered = first
         .strip_prefix('#')
         .is_some_and(|rest| rest.parse::<u64>().is_ok());
-    first.starts_with("//") || first.starts_with('#') && !numbered && !value::is_gap(first)
+    first.starts_with("//")
+        || first.starts_with("```")
+        || first.starts_with('#') && !numbered && !value::is_gap(first)
 }
 
-/// False for a comment, a rule, a repeated header, and a footnote or a row of totals.
+/// False for a comment, a rule, a row of units, a repeated header, a footnote or totals.
 pub fn is_data(grid: &Grid, row: usize, header: &[String]) -> bool {
     let first = grid.cell(row, 0);
     let repeated = || {
@@ -83,11 +89,21 @@ pub fn is_data(grid: &Grid, row: usize, header: &[String]) -> bool {
         grid.cells(row)
             .all(|cell| cell.bytes().all(|b| b"-=:".contains(&b)))
     };
-    let footnote = || grid.width(row) == 1 && first.split_whitespace().count() > 2;
+    let footnote =
+        || grid.width(row) == 1 && (first.contains(": ") || first.split_whitespace().count() > 2);
     let summary = || {
         SUMMARIES
             .iter()
             .any(|word| word.eq_ignore_ascii_case(first.trim_end_matches(':')))
     };
-    !(is_comment(first) || repeated() || rule() || footnote() || summary())
+    let units = || {
+        first.is_empty()
+            && !grid
+                .cells(row)
+                .any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
+            || grid
+                .cells(row)
+                .all(|cell| cell.is_empty() || cell.starts_with(['(', '[']))
+    };
+    !(is_comment(first) || units() || repeated() || rule() || footnote() || summary())
 }

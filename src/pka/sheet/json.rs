@@ -2,12 +2,13 @@
 //! writes), one object a line, or an object of columns. Rows are taken one at a time, so that
 //! no tree of the whole file is built.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde::de::{DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::Grid;
+use super::{Grid, header};
 use crate::{Error, Limits, Result};
 
 /// The keys under which an object may hold its rows.
@@ -15,13 +16,44 @@ const HOLDERS: &[&str] = &[
     "sites", "rows", "data", "records", "items", "results", "table",
 ];
 
-/// A title in brackets, such as `[draft]`, does not make a file JSON.
-pub fn is_json(text: &str) -> bool {
-    let mut marks = text.chars().filter(|c| !c.is_whitespace());
+/// The JSON in `text`, if that is what follows any comments. A title in brackets is not JSON.
+pub fn find(text: &str) -> Option<&str> {
+    let before = text
+        .split_inclusive('\n')
+        .take_while(|line| line.trim().is_empty() || header::is_comment(line));
+    let json = text[before.map(str::len).sum()..]
+        .trim_end()
+        .trim_end_matches('`');
+    let mut marks = json.chars().filter(|c| !c.is_whitespace());
     matches!(
         (marks.next(), marks.next()),
         (Some('['), None | Some('{' | '[' | ']')) | (Some('{'), _)
     )
+    .then_some(json)
+}
+
+/// Python writes a gap as a bare `NaN`, which JSON does not have.
+fn with_nulls(json: &str) -> Cow<'_, str> {
+    if !json.contains("NaN") {
+        return json.into();
+    }
+    let mut quoted = false;
+    let pieces = json.split_inclusive('"').map(|piece| {
+        let text = if quoted {
+            Cow::from(piece)
+        } else {
+            piece.replace("NaN", "null").into()
+        };
+        let escapes = piece
+            .bytes()
+            .rev()
+            .skip(1)
+            .take_while(|&b| b == b'\\')
+            .count();
+        quoted ^= !quoted || escapes % 2 == 0;
+        text
+    });
+    pieces.collect::<String>().into()
 }
 
 pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Grid> {
@@ -31,14 +63,21 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Grid> {
         body: Grid::default(),
         limits,
         refusal: None,
+        begun: false,
     };
-    let mut parser = serde_json::Deserializer::from_str(text);
-    while parser.end().is_err() {
+    let text = with_nulls(text);
+    let mut parser = serde_json::Deserializer::from_str(&text);
+    // Asking the parser whether more follows would count the lines so far, for every row.
+    let error = loop {
+        rows.begun = false;
         if let Err(error) = (&mut rows).deserialize(&mut parser) {
-            return Err(rows
-                .refusal
-                .unwrap_or_else(|| Error::Input(format!("{name} is not JSON rows: {error}"))));
+            break error;
         }
+    };
+    if rows.begun || !error.is_eof() {
+        return Err(rows
+            .refusal
+            .unwrap_or_else(|| Error::Input(format!("{name} is not JSON rows: {error}"))));
     }
     // Only now is the header complete.
     let mut grid = Grid::default();
@@ -56,6 +95,8 @@ struct Rows<'a> {
     limits: &'a Limits,
     /// A limit that was passed, which serde's error cannot carry.
     refusal: Option<Error>,
+    /// Whether an array or an object is open, so that the end of the text would cut it short.
+    begun: bool,
 }
 
 impl Rows<'_> {
@@ -159,6 +200,7 @@ impl<'de> Visitor<'de> for &mut Rows<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<(), A::Error> {
+        self.begun = true;
         while let Some(row) = rows.next_element()? {
             self.add(row).map_err(A::Error::custom)?;
         }
@@ -166,6 +208,7 @@ impl<'de> Visitor<'de> for &mut Rows<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        self.begun = true;
         let (mut fields, mut held) = (Map::new(), false);
         while let Some(name) = entries.next_key::<String>()? {
             if HOLDERS.contains(&name.as_str()) {

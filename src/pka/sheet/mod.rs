@@ -8,6 +8,8 @@ mod workbook;
 pub use workbook::is_workbook;
 
 use crate::pka::list::brief;
+use crate::pka::value;
+use crate::text::inert;
 use crate::{Error, Limits, Result};
 
 /// Rows of cells, kept end to end so that a large table takes little more than its text.
@@ -31,7 +33,9 @@ impl Grid {
         let (first, start) = (self.ends.len(), self.text.len());
         let mut last = first;
         for cell in cells.into_iter().map(str::trim) {
-            self.text.push_str(cell);
+            // CSV output guards what looks like a formula with an apostrophe.
+            let unguarded = cell.strip_prefix('\'').filter(|rest| inert(rest) != *rest);
+            self.text.push_str(unguarded.unwrap_or(cell));
             let end = u32::try_from(self.text.len())
                 .map_err(|_| Error::Input("a table must hold under 4 GiB of text".into()))?;
             self.ends.push(end);
@@ -49,7 +53,7 @@ impl Grid {
         )?;
         // Workbooks and JSON can repeat a text, or skip cells, without spending bytes on them.
         limits.check_file_bytes(
-            self.text.len().max(self.ends.len()) as u64,
+            self.text.len().max(size_of_val(&self.ends[..])) as u64,
             "the size of the table",
         )?;
         limits.check_rows(
@@ -84,6 +88,8 @@ pub struct Sheet {
     /// `csv`, `tsv`, `text`, `excel` or `json`.
     pub format: &'static str,
     pub header: Vec<String>,
+    /// The lines that hold numbers but are not data: those commented out, and totals.
+    pub skipped: Vec<usize>,
     grid: Grid,
     body: Vec<usize>,
 }
@@ -94,9 +100,9 @@ impl Sheet {
     }
 
     pub fn from_text(name: &str, text: &str, limits: &Limits) -> Result<Self> {
-        let (format, grid) = match json::is_json(text) {
-            true => ("json", json::read(name, text, limits)?),
-            false => delimited::read(name, text, limits)?,
+        let (format, grid) = match json::find(text) {
+            Some(json) => ("json", json::read(name, json, limits)?),
+            None => delimited::read(name, text, limits)?,
         };
         Self::new(name, format, grid, limits)
     }
@@ -108,14 +114,24 @@ impl Sheet {
             )));
         };
         let mut header: Vec<String> = grid.cells(found.row).map(str::to_owned).collect();
-        let body: Vec<usize> = (found.row + 1..grid.rows.len())
-            .filter(|&row| header::is_data(&grid, row, &header))
+        header[0] = header[0].trim_start_matches(['#', ' ']).to_owned();
+        let (body, skipped): (Vec<usize>, Vec<usize>) =
+            (found.row + 1..grid.rows.len()).partition(|&row| header::is_data(&grid, row, &header));
+        let has_numbers = |row: &usize| {
+            grid.cells(*row)
+                .skip(1)
+                .any(|cell| value::number(cell).is_some())
+        };
+        let skipped = skipped
+            .into_iter()
+            .filter(has_numbers)
+            .map(|row| grid.rows[row].1)
             .collect();
         limits.check_rows(
             body.len() as u64,
             format_args!("the number of rows in {name}"),
         )?;
-        header[0] = header[0].trim_start_matches(['#', ' ']).to_owned();
+
         if let Some(&row) = body.iter().find(|&&row| grid.width(row) > header.len())
             && format != "excel"
         {
@@ -130,6 +146,7 @@ impl Sheet {
         Ok(Self {
             format,
             header,
+            skipped,
             grid,
             body,
         })

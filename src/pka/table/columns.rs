@@ -1,16 +1,12 @@
 //! What each column of a sheet is for, from the options, its name and what it holds.
 
+use super::content::{Content, SAMPLED};
 use super::{Ignored, TableOptions};
 use crate::pka::name::{self, Role};
 use crate::pka::sheet::Sheet;
-use crate::pka::value::{self, Value};
+use crate::pka::value;
 use crate::pka::{Input, list, site};
 use crate::{Error, Limits, Result};
-
-/// How many filled cells of a column show what it holds.
-const SAMPLED: usize = 500;
-/// Where the median of any method's values lies, however poor the method.
-const PKA_RANGE: std::ops::RangeInclusive<f64> = -15.0..=25.0;
 
 #[derive(Default)]
 pub struct Columns {
@@ -26,45 +22,6 @@ pub struct Columns {
     pub methods: Vec<usize>,
     pub extras: Vec<usize>,
     pub ignored: Vec<Ignored>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Content {
-    Empty,
-    Text,
-    /// Whole numbers that count rows or label them.
-    Serial,
-    /// Numbers far from any pKa.
-    Other,
-    Pka,
-}
-
-fn content(sheet: &Sheet, column: usize) -> Content {
-    let filled = sheet
-        .column(column)
-        .filter(|cell| !value::is_gap(cell))
-        .take(SAMPLED);
-    let values: Vec<Option<Value>> = filled.clone().map(Value::parse).collect();
-    let mut numbers: Vec<f64> = values
-        .iter()
-        .filter_map(|value| value.and_then(Value::number))
-        .collect();
-    let whole = filled.clone().all(|cell| cell.parse::<i64>().is_ok());
-    let counts = numbers.len() > 2
-        && numbers
-            .windows(2)
-            .filter(|pair| pair[1] == pair[0] + 1.0)
-            .count()
-            * 10
-            >= (numbers.len() - 1) * 9;
-    numbers.sort_by(f64::total_cmp);
-    match numbers.get(numbers.len() / 2) {
-        _ if values.is_empty() => Content::Empty,
-        _ if values.iter().flatten().count() * 2 < values.len() => Content::Text,
-        Some(median) if whole && (counts || !PKA_RANGE.contains(median)) => Content::Serial,
-        Some(median) if !PKA_RANGE.contains(median) => Content::Other,
-        _ => Content::Pka,
-    }
 }
 
 /// The columns that have no use yet.
@@ -136,7 +93,7 @@ impl Columns {
         }
         let mut free = Free {
             sheet,
-            contents: (0..width).map(|column| content(sheet, column)).collect(),
+            contents: Content::of_each(sheet),
             columns: (0..width).collect(),
         };
         let mut columns = Self {
@@ -234,18 +191,21 @@ impl Columns {
     }
 
     fn find_long(&mut self, free: &mut Free) {
-        let method = free
-            .ranked(Role::Method, |content, _| content == Content::Text)
-            .first()
-            .map(|found| found.1);
-        let value = free
-            .ranked(Role::Value, |content, _| content != Content::Empty)
-            .first()
-            .map(|found| found.1);
-        if let (Some(method), Some(value)) = (method, value)
-            // In a table of measurements, the method is NMR or the like.
-            && !free.sheet.column(method).all(|cell| value::is_gap(cell) || name::is_measurement(cell))
-        {
+        let methods = free.ranked(Role::Method, |content, _| content == Content::Text);
+        let values = free.ranked(Role::Value, |content, _| content != Content::Empty);
+        let (Some(&(_, method)), Some(&(_, value))) = (methods.first(), values.first()) else {
+            return;
+        };
+        // Beside measurements, or columns of predictions, the method is NMR or the like.
+        let measures = free
+            .sheet
+            .column(method)
+            .all(|cell| value::is_gap(cell) || name::is_measurement(cell));
+        let wide = free
+            .columns
+            .iter()
+            .any(|&column| name::is_known_method(&free.sheet.header[column]));
+        if !measures && !wide {
             self.long = Some(free.take(method));
             self.methods = vec![free.take(value)];
         }
@@ -289,10 +249,11 @@ impl Columns {
                 _ if self.long.is_some() => "a long table has one column of predictions",
                 _ if name::is_known_method(name) => "",
                 Content::Text => "it holds text",
-                Content::Serial => "it holds serial numbers",
+                Content::Quantities => "its numbers have words after them",
+                Content::Serial => "it holds whole numbers only",
                 Content::Other => "its numbers are not in the range of pKa values",
                 _ if is_key || name::is_remark(name) => "its name is not that of a method",
-                _ if name::rank(name, Role::Measured).is_some_and(|rank| rank < 3) => {
+                _ if name::rank(name, Role::Measured).is_some_and(|rank| rank < name::PLAIN) => {
                     "it holds other measurements"
                 }
                 Content::Empty | Content::Pka => "",

@@ -47,6 +47,7 @@ pub fn join(
     measurements.finish(&mut table);
     if parts.len() > 1 {
         drop_undescribed(&mut table, &parts, &targets);
+        note_unmatched(&mut table);
     }
     Ok(table)
 }
@@ -58,14 +59,19 @@ fn place_rows(
     rows: &mut HashMap<String, Vec<usize>>,
     table: &mut Table,
 ) -> Vec<usize> {
+    let earlier = table.sites.len();
     let target = |(row, site): (usize, &String)| {
         let place = part
             .places
             .get(row)
             .filter(|place| !place.number.is_empty());
-        let found = rows
-            .entry(place.map_or_else(|| site.to_uppercase(), |place| place.label().to_uppercase()))
-            .or_default();
+        let name = site.to_uppercase();
+        let mut key = place.map_or_else(|| name.clone(), |place| place.label().to_uppercase());
+        // Files that spell a site alike mean one site, whatever more either says of its place.
+        if !rows.contains_key(&key) && rows.get(&name).is_some_and(|found| found[0] < earlier) {
+            key.clone_from(&name);
+        }
+        let found = rows.entry(key).or_default();
         let residue = &part.table.residues[row];
         let same = |other: &usize| {
             residue.is_empty()
@@ -88,6 +94,7 @@ fn place_rows(
         if table.residues[target].is_empty() {
             table.residues[target] = residue.clone();
         }
+        rows.entry(name).or_insert_with(|| vec![target]);
         target
     };
     part.table.sites.iter().enumerate().map(target).collect()
@@ -247,6 +254,25 @@ impl Join<'_> {
                 extras[place].cells[target].clone_from(cell);
             }
         }
+    }
+}
+
+/// Many of these mean that the files number or name their sites differently.
+fn note_unmatched(table: &mut Table) {
+    let Some(measured) = table
+        .measured
+        .as_ref()
+        .filter(|_| !table.methods.is_empty())
+    else {
+        return;
+    };
+    let unmatched = (0..table.sites.len())
+        .filter(|&row| measured.get(row).is_some() && !table.is_predicted(row));
+    let unmatched = list::some(unmatched.map(|row| &table.sites[row]));
+    if !unmatched.is_empty() {
+        table
+            .notes
+            .push(format!("measured, but predicted in no file: {unmatched}"));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sites with their measurements and predictions, gathered from any number of files.
 
 mod columns;
+mod content;
 mod join;
 mod joined;
 mod part;

@@ -173,13 +173,6 @@ impl Part {
             columns.insertion,
             columns.residue,
         ];
-        let unused: Vec<&str> = columns
-            .ignored
-            .iter()
-            .filter(|ignored| ignored.numeric)
-            .map(|ignored| ignored.column.as_str())
-            .filter(|name| !name.is_empty())
-            .collect();
         let table = Table {
             sites: labels(sheet, &columns, &places),
             residues,
@@ -200,12 +193,7 @@ impl Part {
                     cells: cells(column),
                 })
                 .collect(),
-            notes: Vec::from_iter((!unused.is_empty() && !methods.is_empty()).then(|| {
-                format!(
-                    "not taken for methods: {}; name them in `methods` or `features` to use them",
-                    list::some(unused)
-                )
-            })),
+            notes: notes(sheet, &columns),
             files: vec![FileReport {
                 name: input.name.to_owned(),
                 format: sheet.format,
@@ -233,6 +221,27 @@ impl Part {
             from_predictor: false,
         })
     }
+}
+
+fn notes(sheet: &Sheet, columns: &Columns) -> Vec<String> {
+    let unused = columns
+        .ignored
+        .iter()
+        .filter(|ignored| ignored.numeric && !ignored.column.is_empty());
+    let unused = list::some(unused.map(|ignored| &ignored.column));
+    let mut notes = Vec::new();
+    if !unused.is_empty() && !columns.methods.is_empty() {
+        notes.push(format!(
+            "not taken for methods: {unused}; name them in `methods` or `features` to use them"
+        ));
+    }
+    if !sheet.skipped.is_empty() {
+        notes.push(format!(
+            "rows left out as comments or totals: {}",
+            list::some(sheet.skipped.iter().map(usize::to_string))
+        ));
+    }
+    notes
 }
 
 fn values(file: &str, sheet: &Sheet, at: usize) -> Result<Column> {
@@ -331,22 +340,15 @@ fn labels(sheet: &Sheet, columns: &Columns, places: &[Place]) -> Vec<String> {
         .column(column)
         .zip(places)
         .any(|(name, place)| *homes.entry(name).or_insert(place) != place);
-    let label = |(row, cell): (usize, &str)| {
-        // CSV output guards what looks like a formula with an apostrophe.
-        let name = cell
-            .strip_prefix('\'')
-            .filter(|rest| text::inert(rest) != *rest)
-            .unwrap_or(cell);
-        match (name, shared) {
-            ("", _) => numbered(row),
-            (_, true) => Place {
-                number: name.to_owned(),
-                group: String::new(),
-                ..places[row].clone()
-            }
-            .label(),
-            (_, false) => name.to_owned(),
+    let label = |(row, name): (usize, &str)| match (name, shared) {
+        ("", _) => numbered(row),
+        (_, true) => Place {
+            number: name.to_owned(),
+            group: String::new(),
+            ..places[row].clone()
         }
+        .label(),
+        (_, false) => name.to_owned(),
     };
     sheet.column(column).enumerate().map(label).collect()
 }

@@ -77,20 +77,21 @@ impl Table {
         let rows = self.sites.len();
         let mut firsts = HashMap::with_capacity(rows);
         let mut measurements = Measurements::new(rows);
-        let mut keep = vec![true; rows];
+        let mut keep = Vec::with_capacity(rows);
         for row in 0..rows {
             let first = *firsts
                 .entry((&self.sites[row], &self.residues[row]))
                 .or_insert(row);
             let same =
                 |column: &Column| column.values[first].total_cmp(&column.values[row]).is_eq();
-            keep[row] = first == row
+            let apart = first == row
                 || !self.methods.iter().all(same)
                 || self
                     .extras
                     .iter()
                     .any(|extra| extra.cells[first] != extra.cells[row]);
-            measurements.add(if keep[row] { row } else { first }, measured, row);
+            keep.push(apart);
+            measurements.add(if apart { row } else { first }, measured, row);
         }
         let merged = keep.iter().filter(|&&kept| !kept).count();
         if merged > 0 {

@@ -1,0 +1,160 @@
+//! The study.
+
+use serde_json::{Value, json};
+
+use crate::pka_binary::{Lab, find, items, number};
+use crate::{EXAMPLE, generate, noisy};
+
+#[test]
+fn errors_are_what_the_table_says_they_must_be() {
+    let table = generate(1, 40, "high,low,near", |index, normal| {
+        let (residue, free, off) = [("ASP", 3.8, 1.0), ("LYS", 10.5, -1.0)][index % 2];
+        let pka = free + 0.5 * off;
+        (
+            residue,
+            vec![pka, pka + 2.0, pka - 1.0, pka + 0.1 * normal()],
+        )
+    });
+    let study =
+        Lab::with("t.csv", table).json("evaluate t.csv --class biased=high,low --class good=near");
+    let result = |name| find(&study["results"], "name", name);
+    for (name, rmse) in [
+        ("high", 2.0),
+        ("low", 1.0),
+        ("null_model", 0.5),
+        ("biased (pooled)", 2.5f64.sqrt()),
+    ] {
+        assert!(
+            (number(&result(name)["rmse"]) - rmse).abs() < 1e-9,
+            "{name}"
+        );
+        assert!(
+            (number(&result(name)["by_residue"]["LYS"]) - rmse).abs() < 1e-9,
+            "{name}"
+        );
+    }
+    assert!((number(&result("plain_mean")["rmse"]) - 1.0 / 3.0).abs() < 0.02);
+    assert!((number(&result("training_mean")["rmse"]) - 2.85).abs() < 0.15);
+    for name in [
+        "default",
+        "bic",
+        "biased (ensemble)",
+        "forward",
+        "backward",
+        "stepwise",
+        "cp",
+        "least_squares",
+    ] {
+        assert!(number(&result(name)["rmse"]) < 0.05, "{name}");
+    }
+    let against = &result("high")["comparison"];
+    assert!(number(&against["p_value"]) < 2e-18 && against["significant"] == true);
+    assert_eq!(
+        number(&study["threshold"]),
+        0.05 / (items(&study["results"]).len() - 1) as f64
+    );
+    assert_eq!(
+        (
+            items(&result("bic")["per_split"]).len(),
+            items(&study["held_out"]).len()
+        ),
+        (100, 40)
+    );
+}
+
+#[test]
+fn a_seed_fixes_the_splits_and_lists_may_be_repeated_or_joined() {
+    let lab = Lab::with("t.csv", EXAMPLE);
+    let study = |options: &str| {
+        lab.json(&format!("evaluate t.csv --splits 5 {options}"))["results"].clone()
+    };
+    assert_eq!(
+        study("--class a=learned,empirical --class b=dynamics"),
+        study("--class a=learned,empirical,b=dynamics")
+    );
+    assert_ne!(study("--seed 1"), study("--seed 2"));
+}
+
+#[test]
+fn a_group_stays_on_one_side() {
+    // Two proteins a unit apart: a split by protein misses by that unit, and a mixed one by half.
+    let row = |index: usize| {
+        format!(
+            "{}:A:{index},ASP,{}.0,4.{index},{}\n",
+            ["1ABC", "2XYZ"][index % 2],
+            4 + index % 2,
+            ["p", "q"][index % 2]
+        )
+    };
+    let lab = Lab::with(
+        "t.csv",
+        format!(
+            "site,residue,experimental,m,family\n{}",
+            (0..20).map(row).collect::<String>()
+        ),
+    );
+    let miss = |options: &str| {
+        number(
+            &find(
+                &lab.json(&format!("evaluate t.csv {options}"))["results"],
+                "name",
+                "training_mean",
+            )["rmse"],
+        )
+    };
+    assert_eq!(
+        (miss("--group family"), miss("--group structure")),
+        (1.0, 1.0)
+    );
+    assert!(miss("") < 0.6);
+}
+
+#[test]
+fn budgets_show_which_slow_method_can_go() {
+    // With 9 methods the ensembles are screened; with 4, all are tried.
+    for methods in [4, 9] {
+        let lab = Lab::with("t.csv", noisy(5, 150, methods));
+        let costs: Vec<String> = (0..methods)
+            .map(|method| format!("m{method}={}", [50, 1, 2].get(method).unwrap_or(&1000)))
+            .collect();
+        let study = lab.json(&format!(
+            "evaluate t.csv --splits 20 --cost {}",
+            costs.join(",")
+        ));
+        let budgets = items(&study["budgets"]);
+        let cheapest = Value::from_iter(
+            budgets
+                .iter()
+                .take(4)
+                .map(|budget| budget["methods"].clone()),
+        );
+        assert_eq!(
+            cheapest,
+            json!([["m1"], ["m1", "m2"], ["m0"], ["m0", "m1"]])
+        );
+        assert!(
+            budgets
+                .windows(2)
+                .all(|pair| number(&pair[0]["cost"]) < number(&pair[1]["cost"])
+                    && number(&pair[0]["rmse"]) > number(&pair[1]["rmse"]))
+        );
+        assert_eq!(
+            budgets[1]["rmse"],
+            lab.json("evaluate t.csv --splits 20 --methods m1,m2")["results"][0]["rmse"]
+        );
+    }
+}
+
+#[test]
+fn the_study_is_written_for_people_and_as_csv() {
+    let lab = Lab::with("t.csv", EXAMPLE);
+    let rmse = number(&lab.json("evaluate t.csv --splits 3")["results"][0]["rmse"]);
+    assert!(
+        lab.text("evaluate t.csv --splits 3")
+            .contains(&format!("{rmse:.3}"))
+    );
+    assert!(
+        lab.text("evaluate t.csv --splits 3 --format csv")
+            .contains(&format!("\ndefault,estimator,{rmse},"))
+    );
+}

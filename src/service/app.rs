@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use super::access::Access;
-use super::body::Cap;
 use super::jobs::Jobs;
 use super::metrics::Metrics;
 use super::rankers::RankerCache;
@@ -43,9 +42,5 @@ impl App {
             rankers: RankerCache::default(),
             metrics: Metrics::new(),
         })
-    }
-
-    pub fn body_cap(&self) -> Cap {
-        Cap(self.settings.bounds.max_body_bytes, "max-body-bytes")
     }
 }

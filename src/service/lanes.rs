@@ -66,6 +66,8 @@ pub struct Lane {
     turns: Arc<Semaphore>,
     /// Jobs join the line one at a time, so that a request never waits behind a whole backlog.
     turnstile: Mutex<()>,
+    /// Held while a JSON body is taken apart, which may hold a whole file in memory.
+    pub parsing: Arc<Mutex<()>>,
     pub waiting: Gauge,
     pub running: Gauge,
 }
@@ -77,6 +79,7 @@ impl Lane {
             places: Arc::new(Semaphore::new(places)),
             turns: Arc::new(Semaphore::new(turns)),
             turnstile: Mutex::new(()),
+            parsing: Arc::default(),
             waiting: Gauge::default(),
             running: Gauge::default(),
         }

@@ -13,7 +13,7 @@ use super::problem::{Problem, Result};
 use super::query::Query;
 use super::routes::{evaluate, pka, pka_models, rank, rankers, structures};
 use super::store::{Label, Shelf};
-use super::upload::{Upload, unpack_json};
+use super::upload::{Intake, Upload};
 use crate::ranking::{BUILT_IN, Ranker};
 use crate::{Limits, Progress};
 
@@ -61,24 +61,6 @@ impl Order {
             Kind::PkaEvaluate => pka::plan_study(&mut query),
         }?;
         query.finish().map(|()| plan)
-    }
-}
-
-/// What a body may hold.
-#[derive(Clone, Copy)]
-pub enum Intake {
-    /// Parts or JSON fields of these names. A bare body counts as the first.
-    Structures(&'static [&'static str]),
-    /// Tables and predictors' files, which are read whole.
-    Tables,
-}
-
-impl Intake {
-    pub fn fields(self) -> &'static [&'static str] {
-        match self {
-            Self::Structures(fields) => fields,
-            Self::Tables => &["files", "files."],
-        }
     }
 }
 
@@ -145,20 +127,7 @@ impl Task {
 
     /// Blocks: for the workers only.
     pub fn run(&self, app: &App, progress: &Progress) -> Result<Answer> {
-        let context = Context {
-            app,
-            task: self,
-            upload: &self.upload,
-            progress,
-        };
-        let unpacked = match self.plan.intake {
-            Intake::Structures(fields) => unpack_json(&context, fields)?,
-            Intake::Tables => None,
-        };
-        let answer = (self.plan.work)(&Context {
-            upload: unpacked.as_ref().unwrap_or(&self.upload),
-            ..context
-        })?;
+        let answer = (self.plan.work)(&Context { app, task: self, upload: &self.upload, progress })?;
         app.metrics.count(&answer);
         Ok(answer)
     }
@@ -166,7 +135,7 @@ impl Task {
 
 /// What a plan's work is given.
 pub struct Context<'a> {
-    pub app: &'a App,
+    app: &'a App,
     task: &'a Task,
     pub upload: &'a Upload,
     pub progress: &'a Progress,

@@ -1,13 +1,13 @@
 //! Query strings and path segments. Several option structs share one query, and a parameter that
 //! none of them knows is an error, as a misspelt flag is.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
-use utoipa::openapi::RefOr;
 use utoipa::openapi::path::Parameter;
-use utoipa::openapi::schema::{Schema, SchemaType, Type};
 
 use super::problem::{Problem, Result};
 
@@ -65,12 +65,8 @@ fn one_value(parameter: &Parameter, mut values: Vec<String>) -> Result<String> {
     if LISTS.contains(&parameter.name.as_str()) {
         return Ok(values.join(","));
     }
-    let is_switch = match &parameter.schema {
-        Some(RefOr::T(Schema::Object(object))) => {
-            object.schema_type == SchemaType::Type(Type::Boolean)
-        }
-        _ => false,
-    };
+    let schema = serde_json::to_value(&parameter.schema)?;
+    let is_switch = schema["type"] == "boolean";
     if values.len() > 1 {
         return Err(Problem::bad_request(format_args!(
             "the option `{}` is given more than once",
@@ -78,6 +74,9 @@ fn one_value(parameter: &Parameter, mut values: Vec<String>) -> Result<String> {
         )));
     }
     let value = values.remove(0);
+    if let Ok(number) = value.parse() {
+        check_range(&parameter.name, number, &schema)?;
+    }
     Ok(match value.as_str() {
         "" | "1" if is_switch => "true".into(),
         "0" if is_switch => "false".into(),
@@ -85,6 +84,21 @@ fn one_value(parameter: &Parameter, mut values: Vec<String>) -> Result<String> {
         _ if is_switch => value.to_ascii_lowercase(),
         _ => value,
     })
+}
+
+/// So that a number out of range is refused before the upload, and is never made a job.
+fn check_range(name: &str, number: f64, schema: &serde_json::Value) -> Result<()> {
+    for (key, words, allowed) in [
+        ("minimum", "at least", &[Greater, Equal][..]),
+        ("maximum", "at most", &[Less, Equal]),
+        ("exclusiveMinimum", "more than", &[Greater]),
+        ("exclusiveMaximum", "less than", &[Less]),
+    ] {
+        if let Some(bound) = schema[key].as_f64() && !number.partial_cmp(&bound).is_some_and(|order| allowed.contains(&order)) {
+            return Err(Problem::bad_request(format_args!("`{name}` is {number}; expected {words} {bound}")));
+        }
+    }
+    Ok(())
 }
 
 /// A whole query that is one struct.

@@ -87,6 +87,9 @@ async fn manual(Segment(file): Segment) -> Result<impl axum::response::IntoRespo
 fn specification(paths: utoipa::openapi::OpenApi) -> Value {
     let mut root = json!(Root::openapi().merge_from(paths));
     root["components"]["securitySchemes"] = json!({"token": {"type": "http", "scheme": "bearer"}});
+    // An array or an object. Said this way round, since client generators trip over the union.
+    root["components"]["schemas"]["Rows"]["not"] = json!({"type": ["string", "number", "boolean", "null"]});
+    root["components"]["schemas"]["Rows"].as_object_mut().map(|rows| rows.shift_remove("type"));
     for (status, description, _) in PROBLEMS {
         let content = json!({MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}});
         root["components"]["responses"][format!("Problem{status}")] =
@@ -115,11 +118,12 @@ fn complete(path: &str, method: &str, operation: &mut Value) {
         .as_array()
         .cloned()
         .unwrap_or_default();
-    for parameter in parameters
-        .iter_mut()
-        .filter(|parameter| parameter["name"] == "name")
-    {
-        parameter["schema"]["pattern"] = NAME_PATTERN.into();
+    for parameter in &mut parameters {
+        if parameter["name"] == "name" {
+            parameter["schema"]["pattern"] = NAME_PATTERN.into();
+        } else if parameter["schema"]["type"] == "boolean" {
+            parameter["allowEmptyValue"] = true.into();
+        }
     }
     if method == "post" {
         parameters.extend([
@@ -127,7 +131,7 @@ fn complete(path: &str, method: &str, operation: &mut Value) {
             json!({
                 "name": "Idempotency-Key", "in": "header",
                 "description": "A request that is sent again under the same key is done once, and gets the first answer.",
-                "schema": {"type": "string", "pattern": format!("^[!-~]([ -~]{{0,{}}}[!-~])?$", KEY_BYTES - 2)},
+                "schema": {"type": "string", "minLength": 1, "maxLength": KEY_BYTES},
             }),
         ]);
         operation["responses"]["202"] = json!({

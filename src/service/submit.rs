@@ -8,12 +8,12 @@ use axum::response::{IntoResponse, Response};
 use super::access::Role;
 use super::answer::{Form, Format};
 use super::app::{App, Shared};
-use super::body::{self, Cap};
+use super::body;
 use super::jobs;
 use super::lanes::{Place, Size};
-use super::plan::{Intake, Kind, Order, Plan, Task};
+use super::plan::{Kind, Order, Plan, Task};
 use super::problem::{Problem, Result};
-use super::upload;
+use super::upload::{self, Intake};
 
 pub const PREFER: HeaderName = HeaderName::from_static("prefer");
 pub const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
@@ -40,13 +40,7 @@ pub async fn submit(
     if is_job || plan.stores.is_some() {
         Role::of(&request).may_write()?;
     }
-    let cap = match plan.intake {
-        Intake::Structures(_) => app.body_cap(),
-        Intake::Tables => app
-            .body_cap()
-            .min(Cap(app.limits.file_bytes, "max-file-bytes")),
-    };
-    let place = admit(&app, &request, cap, plan.at_least)?;
+    let place = admit(&app, &request, plan.intake, plan.at_least)?;
     let is_retry = match &key {
         Some(key) => app.store.job_with_key(key).await?.is_some(),
         None => false,
@@ -56,7 +50,7 @@ pub async fn submit(
         true => plan.fetch_used(&app).await.unwrap_or_default(),
         false => check_ahead(&app, &plan, is_job).await?,
     };
-    let upload = upload::receive(&app, request, cap, plan.intake.fields()).await?;
+    let upload = upload::receive(&app, request, plan.intake).await?;
     let (location, form) = (
         plan.stores.as_ref().map(|label| label.location()),
         plan.form.clone(),
@@ -85,9 +79,9 @@ pub async fn submit(
 }
 
 /// Takes a place in the lane that the request's declared size suggests.
-pub fn admit(app: &App, request: &Request, cap: Cap, at_least: Size) -> Result<Place> {
+pub fn admit(app: &App, request: &Request, intake: Intake, at_least: Size) -> Result<Place> {
     let declared = body::declared_size(request);
-    cap.check(declared.unwrap_or(0))?;
+    intake.cap(app).check(declared.unwrap_or(0))?;
     app.workers
         .lane(declared.map_or(Size::Large, Size::of).max(at_least))
         .admit()
@@ -156,12 +150,9 @@ fn prefers_async(headers: &HeaderMap) -> bool {
 }
 
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>> {
-    let read = |value: &header::HeaderValue| match value.to_str() {
-        // The draft standard quotes it; most clients do not.
-        Ok(key) if (1..=KEY_BYTES).contains(&key.len()) => Ok(key.trim_matches('"').to_owned()),
-        _ => Err(Problem::bad_request(format_args!(
-            "an Idempotency-Key has 1 to {KEY_BYTES} ASCII characters"
-        ))),
+    let read = |value: &header::HeaderValue| match value.len() {
+        1..=KEY_BYTES => Ok(value.as_bytes().escape_ascii().to_string()),
+        _ => Err(Problem::bad_request(format_args!("an Idempotency-Key has 1 to {KEY_BYTES} bytes"))),
     };
     headers.get(IDEMPOTENCY_KEY).map(read).transpose()
 }

@@ -1,10 +1,12 @@
 //! Where structure files come from: files, folders and archives, compressed or not.
 //! Archives are streamed and never unpacked to disk.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -20,6 +22,10 @@ const NEVER_MODELS: &[&str] = &[
 ];
 /// Archive entries are parsed in batches of about so many bytes while the next is read.
 const BATCH_BYTES: usize = 2 << 20;
+/// Past this size, a file is read alone.
+const LARGE_BYTES: usize = 16 << 20;
+/// What may lie between two of a tar archive's entries. The tar crate holds a long name whole.
+const HEADER_BYTES: u64 = 1 << 20;
 
 /// A structure file, an archive of them or a folder, under the name that results give it.
 #[derive(Clone, Debug)]
@@ -161,6 +167,21 @@ struct Walk<'a, V> {
 /// An archive's entry: its path, and its bytes or why they cannot be had.
 type Member = (String, std::result::Result<Vec<u8>, ReadError>);
 
+/// Fails once more is read than is `left`.
+struct Rationed<'a, R> {
+    reader: R,
+    left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let read = self.reader.read(buffer)?;
+        let left = self.left.get().checked_sub(read as u64);
+        self.left.set(left.ok_or_else(|| std::io::Error::other("an entry's header is longer than 1 MiB"))?);
+        Ok(read)
+    }
+}
+
 fn damaged(error: impl std::fmt::Display) -> ReadError {
     ReadError::File(format!("cannot be read: {error}"))
 }
@@ -298,8 +319,16 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     ) -> Result<std::result::Result<Vec<u8>, ReadError>> {
         const STEP: u64 = 1 << 20;
         let mut bytes = Vec::with_capacity(if is_text { 1 << 17 } else { 0 });
-        let mut line_start = 0;
+        let (mut line_start, mut alone) = (0, None);
         loop {
+            if bytes.len() > LARGE_BYTES && alone.is_none() {
+                // Bombs are found out one at a time, however many threads meet one.
+                static LARGE: Mutex<()> = Mutex::new(());
+                alone = Some(LARGE.lock());
+                // Doubling would take three times the limit. Pages that stay empty cost nothing.
+                let most = self.limits.file_bytes.saturating_add(2 * STEP);
+                let _ = bytes.try_reserve_exact((most as usize).saturating_sub(bytes.len()));
+            }
             let read = match reader.take(STEP).read_to_end(&mut bytes) {
                 Ok(read) => read,
                 Err(error) => return Ok(Err(damaged(error))),
@@ -324,7 +353,12 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
             }
             match within {
                 Err(error) => return Ok(Err(ReadError::File(error.to_string()))),
-                Ok(()) if (read as u64) < STEP => return Ok(Ok(bytes)),
+                Ok(()) if (read as u64) < STEP => {
+                    if alone.is_some() {
+                        bytes.shrink_to_fit();
+                    }
+                    return Ok(Ok(bytes));
+                }
                 Ok(()) => {}
             }
         }
@@ -362,12 +396,14 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     }
 
     fn tar(&self, path: &str, reader: &mut (dyn Read + Send), depth: Depth) -> Result<Vec<T>> {
-        let mut archive = tar::Archive::new(reader);
+        let left = Cell::new(HEADER_BYTES);
+        let mut archive = tar::Archive::new(Rationed { reader, left: &left });
         let mut entries = archive.entries().map_err(Error::io(path))?;
         self.members(path, depth, || {
             entries.next().map(|entry| match entry {
                 Err(error) => Ok(Some((path.to_owned(), Err(damaged(error))))),
                 Ok(mut entry) => {
+                    left.set(entry.size().saturating_add(HEADER_BYTES));
                     let mut name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
                     if !entry.header().entry_type().is_file() {
                         name.push('/');
@@ -429,6 +465,11 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
         };
         let (mut found, mut batch) = (Vec::new(), read_batch()?);
         while !batch.is_empty() {
+            if batch.iter().any(|member| member.1.as_ref().is_ok_and(|bytes| bytes.len() > LARGE_BYTES)) {
+                found.extend(gather(&std::mem::take(&mut batch), parse)?);
+                batch = read_batch()?;
+                continue;
+            }
             let mut parsed = Ok(Vec::new());
             let following = rayon::in_place_scope(|scope| {
                 scope.spawn(|_| parsed = gather(&batch, parse));

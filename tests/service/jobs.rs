@@ -1,6 +1,6 @@
 //! `/v1/jobs`, and `Idempotency-Key`
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::client::{ASYNC, Payload};
 use crate::inputs::{ENDLESS, decoys, model, table, targets, wide_table};
@@ -277,4 +277,20 @@ fn a_retried_fit_gets_its_first_answer_and_no_conflict() {
     };
     assert_eq!(fit("k").expect(201).text, fit("k").expect(201).text);
     fit("another").expect(409);
+}
+
+#[test]
+fn a_malformed_request_never_becomes_a_job() {
+    let server = Server::start(&[]);
+    for (path, payload, status) in [
+        ("/v1/rank", Payload::parts([("native", "a", "ATOM")]), 422),
+        ("/v1/rank", Payload::json(json!({"decoys": ["ATOM"]})), 422),
+        ("/v1/pack", Payload::raw("{"), 400),
+        ("/v1/pka/table", Payload::parts([]), 422),
+        ("/v1/pka/table", Payload::json(json!(7)), 400),
+        ("/v1/pka/evaluate?splits=0", Payload::raw(table()), 400),
+    ] {
+        server.send("POST", path, &[ASYNC], &payload).expect(status);
+    }
+    assert_eq!(server.get("/v1/jobs").json()["jobs"], json!([]));
 }

@@ -40,14 +40,14 @@ fn the_commands_limits_hold_here_too() {
             "max-entries",
             "3",
             "/v1/rank",
-            &Payload::json(json!({"decoys": ["", "", "", ""]})),
+            &Payload::json(json!({"decoys": vec![json!({"content": ""}); 4]})),
         ),
         ("max-unpacked-bytes", "10000", "/v1/rank", &pool),
         (
             "max-file-bytes",
             "1000",
             "/v1/rank",
-            &Payload::json(json!({"decoys": [model(1)]})),
+            &Payload::json(json!({"decoys": [{"content": model(1)}]})),
         ),
         (
             "max-file-bytes",
@@ -101,6 +101,13 @@ fn multipart_headers_without_end_are_not_held() {
             &Payload::parts([("decoys", &*"x".repeat(2000), "")]),
         )
         .refused(400, "longer than");
+}
+
+#[test]
+fn a_tar_entrys_name_without_end_is_not_held() {
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.append_data(&mut tar::Header::new_gnu(), "x".repeat(2 << 20), &[][..]).unwrap();
+    Server::start(&[]).post("/v1/rank", &Payload::raw(archive.into_inner().unwrap())).refused(422, "header is longer");
 }
 
 #[test]

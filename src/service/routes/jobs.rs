@@ -42,9 +42,7 @@ pub async fn list_jobs(
     State(app): State<Shared>,
     Options(page): Options<Page>,
 ) -> Result<Json<JobList>> {
-    let limit @ 1..=1000 = page.limit.unwrap_or(50) else {
-        return Err(Problem::bad_request("`limit` must be from 1 to 1000"));
-    };
+    let limit = page.limit.unwrap_or(50);
     let mut found = app
         .store
         .jobs(page.status, page.cursor.unwrap_or(i64::MAX), limit + 1)

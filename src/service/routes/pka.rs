@@ -6,11 +6,11 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::bodies::{Binary, Rows, TableParts};
-use crate::Error;
 use crate::pka::{self, Input, Joined, Study, StudyOptions, TableOptions};
 use crate::service::answer::{Answer, Form, Format};
 use crate::service::app::Shared;
-use crate::service::plan::{Context, Intake, Kind, Plan};
+use crate::service::plan::{Context, Kind, Plan};
+use crate::service::upload::Intake;
 use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::submit::submit;
@@ -88,12 +88,6 @@ pub fn on_tables(
         .map(|style| [Format::Json, Format::Csv][style as usize]);
     let plan = Plan::new(Intake::Tables, move |context| {
         let parts = &context.upload.parts;
-        if parts.is_empty() {
-            return Err(Error::Input(
-                "no file was sent; expected a table as the body, or parts named `files`".into(),
-            )
-            .into());
-        }
         let contents: Vec<_> = parts
             .iter()
             .map(|part| context.upload.bytes(part))

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::service::answer::{Answer, Form};
 use crate::service::app::Shared;
-use crate::service::body::Cap;
+use crate::service::upload::Intake;
 use crate::service::lanes::Size;
 use crate::service::problem::Result;
 use crate::service::store::Label;
@@ -21,12 +21,8 @@ pub async fn put(
     request: Request,
     read: fn(&str, &[u8], &Limits) -> Result<Answer>,
 ) -> Result<Response> {
-    let cap = app.body_cap().min(Cap(
-        app.settings.bounds.max_stored_bytes,
-        "max-stored-bytes",
-    ));
-    let _place = submit::admit(app, &request, cap, Size::Small)?;
-    let upload = upload::receive(app, request, cap, &["file"]).await?;
+    let _place = submit::admit(app, &request, Intake::Stored, Size::Small)?;
+    let upload = upload::receive(app, request, Intake::Stored).await?;
     let shared = app.clone();
     let check = move |_: &_| match upload.parts.as_slice() {
         [part] => read("the body", &upload.bytes(part)?, &shared.limits)?.render(&Form::default()),

@@ -15,13 +15,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::TempPath;
 
-pub use json::{TextFile, unpack_json};
-pub use receive::receive;
+pub use json::TextFile;
+pub use receive::{Intake, receive};
 
 use crate::structure::Source;
-
-/// The field of a body that is not multipart.
-pub const WHOLE_BODY: &str = "";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Part {

@@ -8,42 +8,93 @@ use futures_util::{StreamExt, TryStreamExt};
 use tokio::task::spawn_blocking;
 
 use super::spool::Spool;
-use super::{Upload, WHOLE_BODY};
-use crate::Limits;
-use crate::service::app::App;
+use super::{Upload, json};
+use crate::{Error, Limits};
+use crate::service::app::{App, Shared};
+use crate::service::lanes::Size;
 use crate::service::body::{self, Cap, Chunks};
 use crate::service::problem::{Problem, Result};
 
 /// multer buffers a preamble, or a part's headers, without limit.
 const HEADER_BYTES: usize = 2 << 20;
 
-/// `fields` are the names that parts may have; one that ends in a dot stands for all that begin so.
-pub async fn receive(app: &App, request: Request, cap: Cap, fields: &[&str]) -> Result<Upload> {
-    let media_type = request
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .and_then(|value| value.to_str().ok());
-    let multipart = media_type.filter(|text| text.to_ascii_lowercase().starts_with("multipart/"));
-    let boundary = multipart
-        .map(multer::parse_boundary)
-        .transpose()
-        .map_err(malformed)?;
-    let mut chunks = body::chunks(request, cap, app.settings.bounds.max_body_seconds);
-    let mut spool = Spool::new(app.store.uploads());
+/// What a body may hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intake {
+    /// Parts or JSON fields of these names. A bare body counts as the first.
+    Structures(&'static [&'static str]),
+    /// Tables and predictors' files, which are read whole.
+    Tables,
+    /// A ranker or model file.
+    Stored,
+}
+
+impl Intake {
+    /// One that ends in a dot stands for all that begin so.
+    fn fields(self) -> &'static [&'static str] {
+        match self {
+            Self::Structures(fields) => fields,
+            Self::Tables => &["files", "files."],
+            Self::Stored => &["file"],
+        }
+    }
+
+    pub fn cap(self, app: &App) -> Cap {
+        let bounds = &app.settings.bounds;
+        let body = Cap(bounds.max_body_bytes, "max-body-bytes");
+        match self {
+            Self::Structures(_) => body,
+            Self::Tables => body.min(Cap(app.limits.file_bytes, "max-file-bytes")),
+            Self::Stored => body.min(Cap(bounds.max_stored_bytes, "max-stored-bytes")),
+        }
+    }
+}
+
+/// A body that is malformed, or holds no file, is refused here and never becomes a job.
+pub async fn receive(app: &Shared, request: Request, intake: Intake) -> Result<Upload> {
+    let media_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let is = |kind: &str| media_type.get(..kind.len()).is_some_and(|start| start.eq_ignore_ascii_case(kind));
+    let boundary = is("multipart/").then(|| multer::parse_boundary(media_type)).transpose().map_err(malformed)?;
+    let mut is_json = is("application/json");
+    let mut chunks = body::chunks(request, intake.cap(app), app.settings.bounds.max_body_seconds);
+    let (mut spool, fields) = (Spool::new(app.store.uploads()), intake.fields());
     if let Some(boundary) = boundary {
         read_parts(&mut chunks, boundary, fields, &app.limits, &mut spool).await?;
         // What follows the last boundary means nothing, but is in the way of the next request.
         while chunks.try_next().await?.is_some() {}
-    } else {
-        spool.begin(WHOLE_BODY, Some("upload"), &app.limits)?;
+    } else if let Some(first) = chunks.try_next().await? {
+        // `curl -d` calls everything a form.
+        is_json |= intake != Intake::Tables && json::looks_like_json(&first);
+        spool.begin(fields[0], Some("upload"), &app.limits)?;
+        write(&mut spool, &first).await?;
         while let Some(chunk) = chunks.try_next().await? {
             write(&mut spool, &chunk).await?;
         }
     }
-    match spool.is_on_disk() {
-        true => Ok(spawn_blocking(|| spool.finish()).await??),
-        false => Ok(spool.finish()?),
+    let mut upload = match spool.is_on_disk() {
+        true => spawn_blocking(|| spool.finish()).await??,
+        false => spool.finish()?,
+    };
+    if is_json && !upload.parts.is_empty() {
+        upload = read_json(app.clone(), upload, intake).await?;
     }
+    match upload.parts.iter().any(|part| !["native", "sequence"].contains(&part.field.as_str())) {
+        true => Ok(upload),
+        false => Err(Error::Input(format!("no file was sent; expected one as the body, or as `{}`", fields[0])).into()),
+    }
+}
+
+async fn read_json(app: Shared, body: Upload, intake: Intake) -> Result<Upload> {
+    let alone = app.workers.lane(Size::of(body.size())).parsing.clone().lock_owned().await;
+    let read = move || {
+        let _alone = alone;
+        match intake {
+            Intake::Structures(fields) => json::unpack(&body, fields, app.store.uploads(), &app.limits),
+            Intake::Tables => json::check_syntax(&body).map(|()| body),
+            Intake::Stored => Ok(body),
+        }
+    };
+    spawn_blocking(read).await?
 }
 
 async fn read_parts(

@@ -65,8 +65,11 @@ def structures() -> Iterator[Case]:
     yield Case("10 GB of zeros, gzipped", "max-line-bytes", bomb(b"\0", 10_000))
     yield Case("10 GB of blank lines, gzipped", "max-file-bytes", bomb(b"\n", 10_000))
     yield Case("2 GB of atoms, gzipped", "max-file-bytes", bomb(ATOMS[0], 2000))
-    entry = gzip.compress(tar_entry("m.pdb", 200 * MB)) + bomb(b"\n", 200)
-    yield Case("a tar.gz of 50 files of 200 MB", "max-expansion", entry * 50)
+    for what, line in [("blank lines", b"\n"), ("atoms", ATOMS[0][:63].ljust(63) + b"\n")]:
+        entry = gzip.compress(tar_entry("m.pdb", 200 * MB)) + bomb(line, 200)
+        yield Case(f"a tar.gz of 10 GB of {what}", "max-expansion", entry * 50)
+    entry = gzip.compress(tar_entry("m.pdb", 4000 * MB)) + bomb(b"\0", 4000)
+    yield Case("a tar.gz with a file of 4 GB", "max-expansion", entry)
     bombs = multipart("decoys", {f"{k}.gz": bomb(b"\n", 300) for k in range(8)})
     yield Case("eight gzip bombs at once", "max-", bombs[0], headers=bombs[1])
     yield Case("a zip bomb", "max-file-bytes", zipped({"m.pdb": stream(b"", b"\n", 400)}))

@@ -110,11 +110,11 @@ pub(super) fn occupancy(text: &str) -> f32 {
 
 /// Lines with their numbers, whether they end in LF, CRLF or CR.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut rest = text;
-    (1..).map_while(move |number| {
-        if rest.is_empty() {
-            return None;
-        }
+    let (mut rest, mut number) = (text, 0);
+    std::iter::from_fn(move || {
+        // Empty lines mean nothing to any reader, and a file may hold millions.
+        let blank = rest.bytes().position(|byte| byte != b'\n')?;
+        (rest, number) = (&rest[blank..], number + blank + 1);
         let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let (line, tail) = rest.split_at(end);
         rest = tail.strip_prefix("\r\n").or(tail.get(1..)).unwrap_or("");

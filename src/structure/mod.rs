@@ -17,6 +17,7 @@ mod read;
 mod sequence;
 mod source;
 mod superpose;
+mod watched;
 pub mod write;
 
 pub use align::Placement;

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::ReadError;
+use super::watched::Watched;
 use crate::{Error, Limits, Progress, Result};
 
 /// What predictors and operating systems leave beside models.
@@ -104,13 +105,7 @@ pub(super) fn walk<T: Send>(
             let mut file = File::open(path).map_err(Error::io(&source.name))?;
             file.seek(SeekFrom::Start(bytes.start))
                 .map_err(Error::io(&source.name))?;
-            let size = bytes.end - bytes.start;
-            walk.count_entry(size)?;
-            walk.file(
-                &source.name,
-                BufReader::with_capacity(1 << 16, file.take(size)),
-                Depth::NAMED,
-            )
+            walk.on_disk(&source.name, file.take(bytes.end - bytes.start), Depth::NAMED)
         }
         Content::Path(path) if path.is_dir() => walk.folder(&source.name, path),
         Content::Path(path) => walk.open(&source.name, path, Depth::NAMED),
@@ -166,21 +161,6 @@ struct Walk<'a, V> {
 
 /// An archive's entry: its path, and its bytes or why they cannot be had.
 type Member = (String, std::result::Result<Vec<u8>, ReadError>);
-
-/// Fails once more is read than is `left`.
-struct Rationed<'a, R> {
-    reader: R,
-    left: &'a Cell<u64>,
-}
-
-impl<R: Read> Read for Rationed<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let read = self.reader.read(buffer)?;
-        let left = self.left.get().checked_sub(read as u64);
-        self.left.set(left.ok_or_else(|| std::io::Error::other("an entry's header is longer than 1 MiB"))?);
-        Ok(read)
-    }
-}
 
 fn damaged(error: impl std::fmt::Display) -> ReadError {
     ReadError::File(format!("cannot be read: {error}"))
@@ -248,13 +228,20 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     }
 
     fn open(&self, name: &str, path: &std::path::Path, depth: Depth) -> Result<Vec<T>> {
-        match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
-            Ok((size, file)) => {
-                self.count_entry(size)?;
-                self.file(name, BufReader::with_capacity(1 << 16, file), depth)
-            }
+        match File::open(path) {
+            Ok(file) => self.on_disk(name, file, depth),
             Err(error) => self.refuse(name, damaged(error)),
         }
+    }
+
+    /// Packed bytes count as they are read, so that a bomb shows as soon as it begins to swell.
+    fn on_disk(&self, name: &str, file: impl Read + Seek + Send, depth: Depth) -> Result<Vec<T>> {
+        self.count_entry(0)?;
+        let counted = Watched(file, |read| {
+            self.packed.fetch_add(read, Relaxed);
+            Ok(())
+        });
+        self.file(name, BufReader::with_capacity(1 << 16, counted), depth)
     }
 
     /// Only here can a zip archive be read in place: its index is at its end.
@@ -379,8 +366,6 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
             .limits
             .check_file_bytes(size, "the file's size in bytes");
         if is_clutter(&name) || name.ends_with('/') || fits.is_err() {
-            // Skipping it takes time all the same.
-            self.count_unpacked(size)?;
             return Ok(fits
                 .err()
                 .filter(|_| !is_clutter(&name))
@@ -397,7 +382,11 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
 
     fn tar(&self, path: &str, reader: &mut (dyn Read + Send), depth: Depth) -> Result<Vec<T>> {
         let left = Cell::new(HEADER_BYTES);
-        let mut archive = tar::Archive::new(Rationed { reader, left: &left });
+        let ration = |read| {
+            let rest = left.get().checked_sub(read);
+            rest.map(|rest| left.set(rest)).ok_or_else(|| std::io::Error::other("an entry's header is longer than 1 MiB"))
+        };
+        let mut archive = tar::Archive::new(Watched(reader, ration));
         let mut entries = archive.entries().map_err(Error::io(path))?;
         self.members(path, depth, || {
             entries.next().map(|entry| match entry {
@@ -408,7 +397,12 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
                     if !entry.header().entry_type().is_file() {
                         name.push('/');
                     }
-                    self.member(path, &name, entry.size(), &mut entry)
+                    let member = self.member(path, &name, entry.size(), &mut entry)?;
+                    // Skipping it takes time all the same.
+                    while let Ok(skipped @ 1..) = std::io::copy(&mut (&mut entry).take(1 << 20), &mut std::io::sink()) {
+                        self.count_unpacked(skipped)?;
+                    }
+                    Ok(member)
                 }
             })
         })

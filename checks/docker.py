@@ -25,7 +25,9 @@ def main() -> None:
         variables["MARGINAL_DATABASE"] = str(server.folder / "marginal.db")
 
         def status(command: list[str | Path]) -> int:
-            done = subprocess.run(command, env=os.environ | variables, capture_output=True, check=False)
+            done = subprocess.run(
+                command, env=os.environ | variables, capture_output=True, check=False
+            )
             return done.returncode
 
         assert status([BINARY, *command]) == 2, "the image would listen without a token"

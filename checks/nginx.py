@@ -50,7 +50,9 @@ def main() -> None:
                 second.client.call("PUT", path, first.client.call("GET", path).body).expect(201)
             right = answers(first.client)
             assert len(right) == 2 and answers(front) == right
-            assert b"marginal_decoys_scored_total 0" not in second.client.call("GET", "/metrics").body
+            assert (
+                b"marginal_decoys_scored_total 0" not in second.client.call("GET", "/metrics").body
+            )
             for _ in range(4):
                 job = front.call("POST", "/v1/rank?ranker=ours", BODY, ASYNC).headers["Location"]
                 assert front.finish(job).body in right

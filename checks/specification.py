@@ -22,7 +22,14 @@ def main() -> None:
         settings.write_text('{"post_hooks": []}')
         source = ["--url", f"{address}/openapi.json", "--config", str(settings)]
         run(TOOLS / "openapi-python-client", *generate, *source)
-        run("env", "PYTHONPATH=.", sys.executable, ROOT / "checks/generated_client.py", address, ROOT)
+        run(
+            "env",
+            "PYTHONPATH=.",
+            sys.executable,
+            ROOT / "checks/generated_client.py",
+            address,
+            ROOT,
+        )
 
         # Random bytes make no job succeed and no model; these give the other routes something.
         call("POST", "/v1/pka/models?name=example", TABLE).expect(201)

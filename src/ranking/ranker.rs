@@ -1,7 +1,7 @@
 //! A ranker: everything that decides a score, and the versioned file that holds it.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -52,6 +52,8 @@ pub struct Scoring {
 #[derive(Debug)]
 pub struct Ranker {
     name: String,
+    /// Working it out takes longer than scoring a model does.
+    digest: OnceLock<String>,
     file: RankerFile,
     pub(super) force_field: ForceField,
 }
@@ -112,6 +114,7 @@ impl Ranker {
         let force_field = ForceField::new(file.scoring.field, crate::simd::level());
         Ok(Self {
             name: name.to_owned(),
+            digest: OnceLock::new(),
             file,
             force_field,
         })
@@ -175,7 +178,10 @@ impl Ranker {
 
     /// Equal for rankers that score alike, whatever their names.
     pub fn digest(&self) -> String {
-        let bytes = serde_json::to_vec(self.scoring()).expect("a ranker has only string keys");
-        hex::encode(&Sha256::digest(bytes)[..16])
+        let digest = self.digest.get_or_init(|| {
+            let bytes = serde_json::to_vec(self.scoring()).expect("a ranker has only string keys");
+            hex::encode(&Sha256::digest(bytes)[..16])
+        });
+        digest.clone()
     }
 }

@@ -22,8 +22,8 @@ impl Size {
     /// A first guess, from the bytes sent.
     pub fn of(bytes: u64) -> Self {
         match bytes {
-            ..=0x10_0000 => Self::Small,
-            ..=0x200_0000 => Self::Medium,
+            _ if bytes <= 1 << 20 => Self::Small,
+            _ if bytes <= 32 << 20 => Self::Medium,
             _ => Self::Large,
         }
     }

@@ -127,7 +127,12 @@ impl Task {
 
     /// Blocks: for the workers only.
     pub fn run(&self, app: &App, progress: &Progress) -> Result<Answer> {
-        let answer = (self.plan.work)(&Context { app, task: self, upload: &self.upload, progress })?;
+        let answer = (self.plan.work)(&Context {
+            app,
+            task: self,
+            upload: &self.upload,
+            progress,
+        })?;
         app.metrics.count(&answer);
         Ok(answer)
     }

@@ -94,8 +94,14 @@ fn check_range(name: &str, number: f64, schema: &serde_json::Value) -> Result<()
         ("exclusiveMinimum", "more than", &[Greater]),
         ("exclusiveMaximum", "less than", &[Less]),
     ] {
-        if let Some(bound) = schema[key].as_f64() && !number.partial_cmp(&bound).is_some_and(|order| allowed.contains(&order)) {
-            return Err(Problem::bad_request(format_args!("`{name}` is {number}; expected {words} {bound}")));
+        if let Some(bound) = schema[key].as_f64()
+            && !number
+                .partial_cmp(&bound)
+                .is_some_and(|order| allowed.contains(&order))
+        {
+            return Err(Problem::bad_request(format_args!(
+                "`{name}` is {number}; expected {words} {bound}"
+            )));
         }
     }
     Ok(())

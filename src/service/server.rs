@@ -51,7 +51,7 @@ async fn run(settings: Settings, limits: Limits) -> Result<()> {
         listener.local_addr().map_err(Error::io(address))?
     );
     // So that the first request does not wait for it to be parsed.
-    rayon::spawn(|| drop(Ranker::built_in("default")));
+    rayon::spawn(|| drop(Ranker::built_in("default").map(|ranker| ranker.digest())));
 
     // Each connection listens to this until it has nothing left to answer.
     let draining = watch::Sender::new(());

@@ -4,10 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::response::Redirect;
+use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
+use utoipa_swagger_ui::SwaggerFile;
 
 use super::answer::Format;
 use super::app::Shared;
@@ -63,33 +64,42 @@ pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Shared> {
             "/openapi.json",
             get(async move || Format::Json.respond(Bytes::clone(&text))),
         )
-        // The page's links are relative, so its own path must end in a slash.
-        .route("/docs", get(async || Redirect::to("docs/")))
-        .route("/docs/", get(async || manual(Segment(String::new())).await))
-        .route("/docs/{file}", get(manual))
+        .route("/docs", get(page))
+        .route("/docs/", get(page))
+        .route("/docs/{file}", get(asset))
 }
 
-async fn manual(Segment(file): Segment) -> Result<impl axum::response::IntoResponse> {
+async fn page() -> Result<Html<String>> {
+    let page = manual_file("index.html")?;
+    Ok(Html(String::from_utf8_lossy(&page.bytes).replacen(
+        "<head>",
+        "<head><base href=\"/docs/\">",
+        1,
+    )))
+}
+
+async fn asset(Segment(name): Segment) -> Result<impl IntoResponse> {
+    manual_file(&name).map(|file| ([("content-type", file.content_type)], file.bytes))
+}
+
+fn manual_file(name: &str) -> Result<SwaggerFile<'static>> {
     // Swagger UI would otherwise send the specification's address to a validator on the internet.
-    let settings = utoipa_swagger_ui::Config::new(["../openapi.json"])
+    let settings = utoipa_swagger_ui::Config::new(["/openapi.json"])
         .validator_url("none")
         .use_base_layout();
-    let found = utoipa_swagger_ui::serve(&file, Arc::new(settings)).map_err(Problem::internal)?;
-    let found = found.ok_or_else(|| Problem::not_found("the manual has no such file"))?;
-    let encoding = found.gzpipped.then_some([("content-encoding", "gzip")]);
-    Ok((
-        encoding,
-        [("content-type", found.content_type)],
-        found.bytes,
-    ))
+    let found = utoipa_swagger_ui::serve(name, Arc::new(settings)).map_err(Problem::internal)?;
+    found.ok_or_else(|| Problem::not_found("the manual has no such file"))
 }
 
 fn specification(paths: utoipa::openapi::OpenApi) -> Value {
     let mut root = json!(Root::openapi().merge_from(paths));
     root["components"]["securitySchemes"] = json!({"token": {"type": "http", "scheme": "bearer"}});
     // An array or an object. Said this way round, since client generators trip over the union.
-    root["components"]["schemas"]["Rows"]["not"] = json!({"type": ["string", "number", "boolean", "null"]});
-    root["components"]["schemas"]["Rows"].as_object_mut().map(|rows| rows.shift_remove("type"));
+    root["components"]["schemas"]["Rows"]["not"] =
+        json!({"type": ["string", "number", "boolean", "null"]});
+    root["components"]["schemas"]["Rows"]
+        .as_object_mut()
+        .map(|rows| rows.shift_remove("type"));
     for (status, description, _) in PROBLEMS {
         let content = json!({MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}});
         root["components"]["responses"][format!("Problem{status}")] =

@@ -152,7 +152,9 @@ fn prefers_async(headers: &HeaderMap) -> bool {
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>> {
     let read = |value: &header::HeaderValue| match value.len() {
         1..=KEY_BYTES => Ok(value.as_bytes().escape_ascii().to_string()),
-        _ => Err(Problem::bad_request(format_args!("an Idempotency-Key has 1 to {KEY_BYTES} bytes"))),
+        _ => Err(Problem::bad_request(format_args!(
+            "an Idempotency-Key has 1 to {KEY_BYTES} bytes"
+        ))),
     };
     headers.get(IDEMPOTENCY_KEY).map(read).transpose()
 }

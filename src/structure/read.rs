@@ -13,6 +13,7 @@ use crate::{Limits, Progress, Result};
 
 /// Room for hydrogens and a box of water around the largest model.
 const ATOMS_PER_RESIDUE: u64 = 100;
+const MANY_ATOMS: usize = 1 << 17;
 
 /// One model of a file, while its text is at hand.
 pub struct Model<'m> {
@@ -148,7 +149,7 @@ fn parse<T>(
         Ok(())
     };
     let mut atoms = Vec::with_capacity((text.len() / 80).min(1 << 14));
-    let (mut fault, mut begun, mut ended) = (None, false, false);
+    let (mut fault, mut begun, mut ended, mut alphas) = (None, false, false, 0);
     let mut take = |record| {
         let Record::Atom(atom) = record else {
             ended = begun;
@@ -157,12 +158,27 @@ fn parse<T>(
         if std::mem::take(&mut ended) {
             finish(&atoms, fault.take(), false)?;
             atoms.clear();
+            alphas = 0;
         }
         begun = true;
+        if atoms.len() == MANY_ATOMS {
+            // Doubling from here on would take three times what the limit allows.
+            let most = limits
+                .residues
+                .saturating_add(1)
+                .saturating_mul(ATOMS_PER_RESIDUE);
+            atoms.reserve_exact(
+                (text.len() / 40)
+                    .min(most as usize)
+                    .saturating_sub(MANY_ATOMS),
+            );
+        }
         if fault.is_none() {
+            // A first sign of too many residues, with room for calcium and alternate locations.
+            alphas += u64::from(atom.as_ref().is_ok_and(|atom| atom.name == "CA"));
             fault = atom
                 .map(|atom| atoms.push(atom))
-                .and_then(|()| within(atoms.len() as u64 / ATOMS_PER_RESIDUE))
+                .and_then(|()| within((atoms.len() as u64 / ATOMS_PER_RESIDUE).max(alphas / 4)))
                 .err();
         }
         Ok(())

@@ -23,7 +23,7 @@ const NEVER_MODELS: &[&str] = &[
 ];
 /// Archive entries are parsed in batches of about so many bytes while the next is read.
 const BATCH_BYTES: usize = 2 << 20;
-/// Past this size, a file is read alone.
+/// Past this size a file is read alone, and straight from its archive.
 const LARGE_BYTES: usize = 16 << 20;
 /// What may lie between two of a tar archive's entries. The tar crate holds a long name whole.
 const HEADER_BYTES: u64 = 1 << 20;
@@ -105,18 +105,22 @@ pub(super) fn walk<T: Send>(
             let mut file = File::open(path).map_err(Error::io(&source.name))?;
             file.seek(SeekFrom::Start(bytes.start))
                 .map_err(Error::io(&source.name))?;
-            walk.on_disk(&source.name, file.take(bytes.end - bytes.start), Depth::NAMED)
+            walk.on_disk(
+                &source.name,
+                file.take(bytes.end - bytes.start),
+                Depth::NAMED,
+            )
         }
         Content::Path(path) if path.is_dir() => walk.folder(&source.name, path),
         Content::Path(path) => walk.open(&source.name, path, Depth::NAMED),
     })
 }
 
-fn gather<I: Sync, T: Send>(
-    items: &[I],
-    each: impl Fn(&I) -> Result<Vec<T>> + Sync + Send,
+fn gather<I: IntoParallelIterator, T: Send>(
+    items: I,
+    each: impl Fn(I::Item) -> Result<Vec<T>> + Sync + Send,
 ) -> Result<Vec<T>> {
-    let found: Vec<Vec<T>> = items.par_iter().map(each).collect::<Result<_>>()?;
+    let found: Vec<Vec<T>> = items.into_par_iter().map(each).collect::<Result<_>>()?;
     Ok(found.into_iter().flatten().collect())
 }
 
@@ -159,8 +163,13 @@ struct Walk<'a, V> {
     unpacked: AtomicU64,
 }
 
-/// An archive's entry: its path, and its bytes or why they cannot be had.
-type Member = (String, std::result::Result<Vec<u8>, ReadError>);
+/// An archive's entry.
+enum Member<T> {
+    /// Its path and bytes, to be parsed on another thread.
+    Loaded(String, Vec<u8>),
+    /// What came of one that was refused, or too large to hold twice.
+    Done(Vec<T>),
+}
 
 fn damaged(error: impl std::fmt::Display) -> ReadError {
     ReadError::File(format!("cannot be read: {error}"))
@@ -235,7 +244,7 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     }
 
     /// Packed bytes count as they are read, so that a bomb shows as soon as it begins to swell.
-    fn on_disk(&self, name: &str, file: impl Read + Seek + Send, depth: Depth) -> Result<Vec<T>> {
+    fn on_disk(&self, name: &str, file: impl Read + Seek, depth: Depth) -> Result<Vec<T>> {
         self.count_entry(0)?;
         let counted = Watched(file, |read| {
             self.packed.fetch_add(read, Relaxed);
@@ -245,12 +254,7 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     }
 
     /// Only here can a zip archive be read in place: its index is at its end.
-    fn file(
-        &self,
-        path: &str,
-        mut reader: impl BufRead + Seek + Send,
-        depth: Depth,
-    ) -> Result<Vec<T>> {
+    fn file(&self, path: &str, mut reader: impl BufRead + Seek, depth: Depth) -> Result<Vec<T>> {
         match reader.fill_buf() {
             Ok([b'P', b'K', 3 | 5, 4 | 6, ..]) => self.zip(path, reader, depth),
             _ => self.stream(path, &mut reader, depth),
@@ -264,7 +268,7 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
         Ok(Depth { layers, ..depth })
     }
 
-    fn stream(&self, path: &str, reader: &mut (dyn Read + Send), depth: Depth) -> Result<Vec<T>> {
+    fn stream(&self, path: &str, reader: &mut dyn Read, depth: Depth) -> Result<Vec<T>> {
         let mut head = Vec::with_capacity(512);
         if let Err(error) = reader.take(512).read_to_end(&mut head) {
             return self.refuse(path, damaged(error));
@@ -351,55 +355,68 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
         }
     }
 
-    /// Loads an archive's entry unless it is clutter.
+    /// Loads an archive's entry, unless it is clutter.
     fn member(
         &self,
         archive: &str,
         name: &str,
         size: u64,
         reader: &mut dyn Read,
-    ) -> Result<Option<Member>> {
+        depth: Depth,
+    ) -> Result<Member<T>> {
         let name = name.replace('\\', "/");
         self.count_entry(0)?;
-        let path = format!("{archive}/{}", name.trim_start_matches("./"));
-        let fits = self
-            .limits
-            .check_file_bytes(size, "the file's size in bytes");
-        if is_clutter(&name) || name.ends_with('/') || fits.is_err() {
-            return Ok(fits
-                .err()
-                .filter(|_| !is_clutter(&name))
-                .map(|error| (path, Err(ReadError::File(error.to_string())))));
+        if is_clutter(&name) || name.ends_with('/') {
+            return Ok(Member::Done(Vec::new()));
         }
-        let bytes = self
-            .slurp(&mut reader.take(size), false)?
-            .and_then(|bytes| match (bytes.len() as u64) < size {
-                true => Err(damaged("the archive ends in the middle of it")),
-                false => Ok(bytes),
-            });
-        Ok(Some((path, bytes)))
+        let path = format!("{archive}/{}", name.trim_start_matches("./"));
+        let mut left = size;
+        let mut whole = Watched(reader.take(size), |read| {
+            left -= read;
+            match (read, left) {
+                (0, 1..) => Err(std::io::Error::other(
+                    "the archive ends in the middle of it",
+                )),
+                _ => Ok(()),
+            }
+        });
+        let found = match self
+            .limits
+            .check_file_bytes(size, "the file's size in bytes")
+        {
+            Err(error) => self.refuse(&path, ReadError::File(error.to_string())),
+            Ok(()) if size > LARGE_BYTES as u64 => self.stream(&path, &mut whole, depth),
+            Ok(()) => match self.slurp(&mut whole, false)? {
+                Ok(bytes) => return Ok(Member::Loaded(path, bytes)),
+                Err(error) => self.refuse(&path, error),
+            },
+        };
+        found.map(Member::Done)
     }
 
-    fn tar(&self, path: &str, reader: &mut (dyn Read + Send), depth: Depth) -> Result<Vec<T>> {
+    fn tar(&self, path: &str, reader: &mut dyn Read, depth: Depth) -> Result<Vec<T>> {
         let left = Cell::new(HEADER_BYTES);
         let ration = |read| {
             let rest = left.get().checked_sub(read);
-            rest.map(|rest| left.set(rest)).ok_or_else(|| std::io::Error::other("an entry's header is longer than 1 MiB"))
+            rest.map(|rest| left.set(rest))
+                .ok_or_else(|| std::io::Error::other("an entry's header is longer than 1 MiB"))
         };
         let mut archive = tar::Archive::new(Watched(reader, ration));
         let mut entries = archive.entries().map_err(Error::io(path))?;
-        self.members(path, depth, || {
+        self.members(path, depth, |depth| {
             entries.next().map(|entry| match entry {
-                Err(error) => Ok(Some((path.to_owned(), Err(damaged(error))))),
+                Err(error) => self.refuse(path, damaged(error)).map(Member::Done),
                 Ok(mut entry) => {
                     left.set(entry.size().saturating_add(HEADER_BYTES));
                     let mut name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
                     if !entry.header().entry_type().is_file() {
                         name.push('/');
                     }
-                    let member = self.member(path, &name, entry.size(), &mut entry)?;
+                    let member = self.member(path, &name, entry.size(), &mut entry, depth)?;
                     // Skipping it takes time all the same.
-                    while let Ok(skipped @ 1..) = std::io::copy(&mut (&mut entry).take(1 << 20), &mut std::io::sink()) {
+                    while let Ok(skipped @ 1..) =
+                        std::io::copy(&mut (&mut entry).take(1 << 20), &mut std::io::sink())
+                    {
                         self.count_unpacked(skipped)?;
                     }
                     Ok(member)
@@ -416,15 +433,14 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
         self.limits
             .check_entries(archive.len() as u64, "the number of files")?;
         let mut indices = 0..archive.len();
-        self.members(path, depth, || {
+        self.members(path, depth, |depth| {
             indices.next().map(|index| match archive.by_index(index) {
-                Err(error) => Ok(Some((
-                    format!("{path}/entry {}", index + 1),
-                    Err(damaged(error)),
-                ))),
+                Err(error) => self
+                    .refuse(&format!("{path}/entry {}", index + 1), damaged(error))
+                    .map(Member::Done),
                 Ok(mut entry) => {
                     let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-                    self.member(path, &name, entry.size(), &mut entry)
+                    self.member(path, &name, entry.size(), &mut entry, depth)
                 }
             })
         })
@@ -435,7 +451,7 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
         &self,
         path: &str,
         depth: Depth,
-        mut next: impl FnMut() -> Option<Result<Option<Member>>>,
+        mut next: impl FnMut(Depth) -> Option<Result<Member<T>>>,
     ) -> Result<Vec<T>> {
         let depth = Depth {
             named: false,
@@ -444,29 +460,28 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
         let mut read_batch = || {
             let (mut batch, mut size) = (Vec::new(), 0);
             while size < BATCH_BYTES
-                && let Some(member) = next()
+                && let Some(member) = next(depth)
             {
-                if let Some(member) = member? {
-                    size += member.1.as_ref().map_or(0, Vec::len) + 1024;
-                    batch.push(member);
-                }
+                let member = member?;
+                size += 1024
+                    + if let Member::Loaded(_, bytes) = &member {
+                        bytes.len()
+                    } else {
+                        0
+                    };
+                batch.push(member);
             }
             Ok::<_, Error>(batch)
         };
-        let parse = |(path, bytes): &Member| match bytes {
-            Ok(bytes) => self.file(path, Cursor::new(bytes), depth),
-            Err(error) => self.refuse(path, error.clone()),
+        let parse = |member| match member {
+            Member::Loaded(path, bytes) => self.file(&path, Cursor::new(bytes), depth),
+            Member::Done(found) => Ok(found),
         };
         let (mut found, mut batch) = (Vec::new(), read_batch()?);
         while !batch.is_empty() {
-            if batch.iter().any(|member| member.1.as_ref().is_ok_and(|bytes| bytes.len() > LARGE_BYTES)) {
-                found.extend(gather(&std::mem::take(&mut batch), parse)?);
-                batch = read_batch()?;
-                continue;
-            }
             let mut parsed = Ok(Vec::new());
             let following = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| parsed = gather(&batch, parse));
+                scope.spawn(|_| parsed = gather(batch, parse));
                 read_batch()
             });
             found.extend(parsed?);

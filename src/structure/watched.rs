@@ -7,6 +7,10 @@ pub(super) struct Watched<R, F>(pub R, pub F);
 
 impl<R: Read, F: FnMut(u64) -> Result<()>> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        // So that a read of 0 always means the end.
+        if buffer.is_empty() {
+            return Ok(0);
+        }
         let read = self.0.read(buffer)?;
         (self.1)(read as u64).map(|()| read)
     }

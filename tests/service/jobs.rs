@@ -163,6 +163,11 @@ fn a_failed_job_keeps_its_problem() {
         problem
     );
     assert_eq!(problem["rejected"][0]["name"], "upload");
+    let listed = &server.get("/v1/jobs?status=failed").json()["jobs"][0]["error"];
+    assert_eq!(
+        (&listed["detail"], &listed["rejected"]),
+        (&problem["detail"], &Value::Null)
+    );
 }
 
 #[test]

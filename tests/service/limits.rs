@@ -106,8 +106,12 @@ fn multipart_headers_without_end_are_not_held() {
 #[test]
 fn a_tar_entrys_name_without_end_is_not_held() {
     let mut archive = tar::Builder::new(Vec::new());
-    archive.append_data(&mut tar::Header::new_gnu(), "x".repeat(2 << 20), &[][..]).unwrap();
-    Server::start(&[]).post("/v1/rank", &Payload::raw(archive.into_inner().unwrap())).refused(422, "header is longer");
+    archive
+        .append_data(&mut tar::Header::new_gnu(), "x".repeat(2 << 20), &[][..])
+        .unwrap();
+    Server::start(&[])
+        .post("/v1/rank", &Payload::raw(archive.into_inner().unwrap()))
+        .refused(422, "header is longer");
 }
 
 #[test]
@@ -124,4 +128,23 @@ fn a_client_that_stalls_is_cut_off_and_its_upload_deleted() {
         "{refusal}"
     );
     until(|| server.uploads() == 0);
+}
+
+#[test]
+fn a_large_archive_entry_is_ranked_and_a_cut_one_is_not() {
+    let server = Server::start(&[]);
+    let text = model(1) + &"REMARK padding\n".repeat(1_200_000);
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, text) in [("small.pdb", &model(2)), ("large.pdb", &text)] {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(text.len() as u64);
+        archive
+            .append_data(&mut header, name, text.as_bytes())
+            .unwrap();
+    }
+    let whole = archive.into_inner().unwrap();
+    let rank = |bytes: &[u8]| server.post("/v1/rank", &Payload::raw(bytes)).expect(200);
+    assert_eq!(rank(&whole).json()["decoys"].as_array().unwrap().len(), 2);
+    let cut = rank(&whole[..whole.len() - 10_000]).refused(200, "ends in the middle");
+    assert_eq!(cut.json()["decoys"].as_array().unwrap().len(), 1);
 }

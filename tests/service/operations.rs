@@ -34,7 +34,7 @@ fn the_manual_is_served_from_the_binary() {
     server.get("/docs/swagger-ui-bundle.js").expect(200);
     let settings = server.get("/docs/swagger-initializer.js").text;
     assert!(
-        settings.contains("../openapi.json") && !settings.contains("https://"),
+        settings.contains("/openapi.json") && !settings.contains("https://"),
         "{settings}"
     );
 }

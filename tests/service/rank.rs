@@ -145,7 +145,9 @@ fn the_sequence_and_the_native_come_in_any_of_their_places() {
         ),
         (
             &in_query,
-            Payload::json(json!({"decoys": [{"content": decoy}], "native": native, "sequence": null})),
+            Payload::json(
+                json!({"decoys": [{"content": decoy}], "native": native, "sequence": null}),
+            ),
         ),
         (
             &in_query,
@@ -208,7 +210,10 @@ fn a_name_is_never_a_path_on_the_server() {
         .post("/v1/rank", &Payload::parts([("decoys", &*there, "")]))
         .expect(422);
     server
-        .post("/v1/rank", &Payload::json(json!({"decoys": [{"name": there, "content": there}]})))
+        .post(
+            "/v1/rank",
+            &Payload::json(json!({"decoys": [{"name": there, "content": there}]})),
+        )
         .expect(422);
     server.write(&[("ours.json".into(), server.get("/v1/rankers/physics").text)]);
     server

@@ -89,6 +89,7 @@ pub struct TableParts {
     {"site": "A:52", "residue": "ASP", "experimental": 3.6, "propka": 4.2, "mcce": 3.1},
 ]}))]
 pub struct Rows {
-/// The rows.
-#[schema(required = false)]
-sites: serde_json::Value }
+    /// The rows.
+    #[schema(required = false)]
+    sites: serde_json::Value,
+}

@@ -11,10 +11,10 @@ use crate::service::answer::Answer;
 use crate::service::app::Shared;
 use crate::service::lanes::Size;
 use crate::service::plan::{Context, Kind, Plan};
-use crate::service::upload::Intake;
 use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::submit::submit;
+use crate::service::upload::Intake;
 use crate::structure::Source;
 
 /// The one `format` that the command and the service have in common.

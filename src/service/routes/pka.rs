@@ -10,10 +10,10 @@ use crate::pka::{self, Input, Joined, Study, StudyOptions, TableOptions};
 use crate::service::answer::{Answer, Form, Format};
 use crate::service::app::Shared;
 use crate::service::plan::{Context, Kind, Plan};
-use crate::service::upload::Intake;
 use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::submit::submit;
+use crate::service::upload::Intake;
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

@@ -11,10 +11,10 @@ use crate::ranking::{self, RankInput, RankOptions, Ranking, StructureFormat};
 use crate::service::answer::{Answer, Form};
 use crate::service::app::Shared;
 use crate::service::plan::{Context, Kind, Plan};
-use crate::service::upload::Intake;
 use crate::service::problem::{Problem, Result};
 use crate::service::query::Query;
 use crate::service::submit::submit;
+use crate::service::upload::Intake;
 
 const INTAKE: Intake = Intake::Structures(&["decoys", "native", "sequence"]);
 

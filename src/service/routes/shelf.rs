@@ -7,10 +7,10 @@ use axum::response::{IntoResponse, Response};
 
 use crate::service::answer::{Answer, Form};
 use crate::service::app::Shared;
-use crate::service::upload::Intake;
 use crate::service::lanes::Size;
 use crate::service::problem::Result;
 use crate::service::store::Label;
+use crate::service::upload::Intake;
 use crate::service::{submit, upload};
 use crate::{Error, Limits};
 

@@ -11,10 +11,10 @@ use crate::ranking::{self, Packing, StructureFile, StructureFormat};
 use crate::service::answer::{Answer, Form, Format};
 use crate::service::app::Shared;
 use crate::service::plan::{Context, Kind, Plan};
-use crate::service::upload::Intake;
 use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::submit::submit;
+use crate::service::upload::Intake;
 use crate::structure::Source;
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]

@@ -82,8 +82,15 @@ pub struct NewJob<'a> {
 
 /// `?1` is the seconds that jobs are kept.
 macro_rules! select_jobs {
-    ($rest:literal) => {
-        concat!("SELECT *, strftime('%Y-%m-%dT%H:%M:%fZ', finished_at, ?1 || ' seconds') AS expires_at FROM jobs ", $rest)
+    ($problem:literal, $rest:literal) => {
+        concat!(
+            "SELECT number, id, status, kind, query, model, first_file, files, crashes, created_at,
+             started_at, finished_at, ",
+            $problem,
+            " AS problem, strftime('%Y-%m-%dT%H:%M:%fZ', finished_at, ?1 || ' seconds') AS expires_at
+             FROM jobs ",
+            $rest
+        )
     };
 }
 
@@ -140,7 +147,7 @@ impl Store {
     }
 
     pub async fn job(&self, id: &str) -> Result<Job> {
-        let one = sqlx::query(select_jobs!("WHERE id = ?2"))
+        let one = sqlx::query(select_jobs!("problem", "WHERE id = ?2"))
             .bind(self.keep.as_secs_f64())
             .bind(id);
         let row = one.fetch_optional(&self.readers).await?;
@@ -149,9 +156,10 @@ impl Store {
         })?)
     }
 
-    /// Newest first, from below the number `before`.
+    /// Newest first, from below the number `before`; without `rejected`, which may be megabytes.
     pub async fn jobs(&self, status: Option<Status>, before: i64, limit: u32) -> Result<Vec<Job>> {
         let page = sqlx::query(select_jobs!(
+            "json_remove(problem, '$.rejected')",
             "WHERE number < ?2 AND (?3 IS NULL OR status = ?3) ORDER BY number DESC LIMIT ?4"
         ));
         let page = page

@@ -43,18 +43,36 @@ fn refusal(error: serde_json::Error) -> Problem {
 pub fn check_syntax(body: &Upload) -> Result<()> {
     let mut text = text(body)?;
     if !looks_like_json(text.fill_buf()?) {
-        return Err(Problem::bad_request("the JSON body: expected an array of rows, or an object"));
+        return Err(Problem::bad_request(
+            "the JSON body: expected an array of rows, or an object",
+        ));
     }
-    let mut values = serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<de::IgnoredAny>();
-    values.try_for_each(|value| value.map(drop)).map_err(refusal)
+    let mut values =
+        serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<de::IgnoredAny>();
+    values
+        .try_for_each(|value| value.map(drop))
+        .map_err(refusal)
 }
 
 pub fn unpack(body: &Upload, fields: &[&str], folder: &Path, limits: &Limits) -> Result<Upload> {
     let unspooled = Cell::new(0);
-    let mut unpacking = Unpacking { limits, fields, spool: Spool::new(folder), unspooled: &unspooled, failure: None };
-    let counted = Counted { body: text(body)?, unspooled: &unspooled, most: limits.file_bytes };
-    let mut json = serde_json::Deserializer::from_reader(BufReader::with_capacity(1 << 16, counted));
-    let outcome = json.deserialize_map(Body(&mut unpacking)).and_then(|()| json.end());
+    let mut unpacking = Unpacking {
+        limits,
+        fields,
+        spool: Spool::new(folder),
+        unspooled: &unspooled,
+        failure: None,
+    };
+    let counted = Counted {
+        body: text(body)?,
+        unspooled: &unspooled,
+        most: limits.file_bytes,
+    };
+    let mut json =
+        serde_json::Deserializer::from_reader(BufReader::with_capacity(1 << 16, counted));
+    let outcome = json
+        .deserialize_map(Body(&mut unpacking))
+        .and_then(|()| json.end());
     limits.check_file_bytes(unspooled.get(), "a file's size in bytes")?;
     unpacking.failure.map_or(outcome.map_err(refusal), Err)?;
     Ok(unpacking.spool.finish()?)
@@ -118,7 +136,11 @@ impl<'de> Visitor<'de> for Body<'_, '_> {
         write!(
             to,
             r#"{{"{}": [{{"name": ..., "content": ...}}]}}"#,
-            self.0.fields.iter().find(|field| LISTS.contains(field)).unwrap_or(&LISTS[0])
+            self.0
+                .fields
+                .iter()
+                .find(|field| LISTS.contains(field))
+                .unwrap_or(&LISTS[0])
         )
     }
 
@@ -130,7 +152,15 @@ impl<'de> Visitor<'de> for Body<'_, '_> {
                     self.0.fields.join(", ")
                 )));
             };
-            map.next_value_seed(Files { unpacking: self.0, field, shape: if LISTS.contains(field) { Shape::List } else { Shape::One } })?;
+            map.next_value_seed(Files {
+                unpacking: self.0,
+                field,
+                shape: if LISTS.contains(field) {
+                    Shape::List
+                } else {
+                    Shape::One
+                },
+            })?;
         }
         Ok(())
     }
@@ -164,7 +194,11 @@ impl<'de> Visitor<'de> for Files<'_, '_> {
 
     fn expecting(&self, to: &mut fmt::Formatter) -> fmt::Result {
         let lead = ["a list of ", "", "text or "][self.shape as usize];
-        write!(to, r#"{lead}{{"name": ..., "content": ...}} in `{}`"#, self.field)
+        write!(
+            to,
+            r#"{lead}{{"name": ..., "content": ...}} in `{}`"#,
+            self.field
+        )
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<(), E> {
@@ -178,13 +212,22 @@ impl<'de> Visitor<'de> for Files<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
         self.require(self.shape != Shape::List, "an object")?;
-        let file: TextFile = de::Deserialize::deserialize(de::value::MapAccessDeserializer::new(map))?;
-        self.unpacking.add(self.field, file.name.as_deref(), &file.content)
+        let file: TextFile =
+            de::Deserialize::deserialize(de::value::MapAccessDeserializer::new(map))?;
+        self.unpacking
+            .add(self.field, file.name.as_deref(), &file.content)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         self.require(self.shape == Shape::List, "a list")?;
-        while list.next_element_seed(Files { unpacking: self.unpacking, field: self.field, shape: Shape::Item })?.is_some() {}
+        while list
+            .next_element_seed(Files {
+                unpacking: self.unpacking,
+                field: self.field,
+                shape: Shape::Item,
+            })?
+            .is_some()
+        {}
         Ok(())
     }
 }
@@ -192,7 +235,8 @@ impl<'de> Visitor<'de> for Files<'_, '_> {
 impl Files<'_, '_> {
     /// The error does not quote what was found, which may be a whole file.
     fn require<E: de::Error>(&self, fits: bool, found: &str) -> Result<(), E> {
-        fits.then_some(()).ok_or_else(|| E::invalid_type(de::Unexpected::Other(found), self))
+        fits.then_some(())
+            .ok_or_else(|| E::invalid_type(de::Unexpected::Other(found), self))
     }
 }
 

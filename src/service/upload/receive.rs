@@ -9,11 +9,11 @@ use tokio::task::spawn_blocking;
 
 use super::spool::Spool;
 use super::{Upload, json};
-use crate::{Error, Limits};
 use crate::service::app::{App, Shared};
-use crate::service::lanes::Size;
 use crate::service::body::{self, Cap, Chunks};
+use crate::service::lanes::Size;
 use crate::service::problem::{Problem, Result};
+use crate::{Error, Limits};
 
 /// multer buffers a preamble, or a part's headers, without limit.
 const HEADER_BYTES: usize = 2 << 20;
@@ -52,11 +52,26 @@ impl Intake {
 
 /// A body that is malformed, or holds no file, is refused here and never becomes a job.
 pub async fn receive(app: &Shared, request: Request, intake: Intake) -> Result<Upload> {
-    let media_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let is = |kind: &str| media_type.get(..kind.len()).is_some_and(|start| start.eq_ignore_ascii_case(kind));
-    let boundary = is("multipart/").then(|| multer::parse_boundary(media_type)).transpose().map_err(malformed)?;
+    let media_type = request
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    let is = |kind: &str| {
+        media_type
+            .get(..kind.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(kind))
+    };
+    let boundary = is("multipart/")
+        .then(|| multer::parse_boundary(media_type))
+        .transpose()
+        .map_err(malformed)?;
     let mut is_json = is("application/json");
-    let mut chunks = body::chunks(request, intake.cap(app), app.settings.bounds.max_body_seconds);
+    let mut chunks = body::chunks(
+        request,
+        intake.cap(app),
+        app.settings.bounds.max_body_seconds,
+    );
     let (mut spool, fields) = (Spool::new(app.store.uploads()), intake.fields());
     if let Some(boundary) = boundary {
         read_parts(&mut chunks, boundary, fields, &app.limits, &mut spool).await?;
@@ -78,18 +93,34 @@ pub async fn receive(app: &Shared, request: Request, intake: Intake) -> Result<U
     if is_json && !upload.parts.is_empty() {
         upload = read_json(app.clone(), upload, intake).await?;
     }
-    match upload.parts.iter().any(|part| !["native", "sequence"].contains(&part.field.as_str())) {
+    match upload
+        .parts
+        .iter()
+        .any(|part| !["native", "sequence"].contains(&part.field.as_str()))
+    {
         true => Ok(upload),
-        false => Err(Error::Input(format!("no file was sent; expected one as the body, or as `{}`", fields[0])).into()),
+        false => Err(Error::Input(format!(
+            "no file was sent; expected one as the body, or as `{}`",
+            fields[0]
+        ))
+        .into()),
     }
 }
 
 async fn read_json(app: Shared, body: Upload, intake: Intake) -> Result<Upload> {
-    let alone = app.workers.lane(Size::of(body.size())).parsing.clone().lock_owned().await;
+    let alone = app
+        .workers
+        .lane(Size::of(body.size()))
+        .parsing
+        .clone()
+        .lock_owned()
+        .await;
     let read = move || {
         let _alone = alone;
         match intake {
-            Intake::Structures(fields) => json::unpack(&body, fields, app.store.uploads(), &app.limits),
+            Intake::Structures(fields) => {
+                json::unpack(&body, fields, app.store.uploads(), &app.limits)
+            }
             Intake::Tables => json::check_syntax(&body).map(|()| body),
             Intake::Stored => Ok(body),
         }

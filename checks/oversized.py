@@ -64,6 +64,7 @@ def structures() -> Iterator[Case]:
     yield Case("a 3 GB body", "max-body-bytes", b"", headers={"Content-Length": str(3 << 30)})
     yield Case("10 GB of zeros, gzipped", "max-line-bytes", bomb(b"\0", 10_000))
     yield Case("10 GB of blank lines, gzipped", "max-file-bytes", bomb(b"\n", 10_000))
+    yield Case("250 MB of bad UTF-8, gzipped", "no atoms", bomb(b"\xff" * 63 + b"\n", 250))
     yield Case("2 GB of atoms, gzipped", "max-file-bytes", bomb(ATOMS[0], 2000))
     for what, line in [("blank lines", b"\n"), ("atoms", ATOMS[0][:63].ljust(63) + b"\n")]:
         entry = gzip.compress(tar_entry("m.pdb", 200 * MB)) + bomb(line, 200)

@@ -2,9 +2,24 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+
 /// UTF-8, or the encoding that a byte-order mark names.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    const LARGE: usize = 16 << 20;
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[mark..];
+    if encoding != UTF_8 || bytes.len() <= LARGE || Encoding::utf8_valid_up_to(bytes) == bytes.len()
+    {
+        return encoding.decode_without_bom_handling(bytes).0;
+    }
+    // Room for U+FFFD in place of every byte would be three times the size.
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().first().map(|_| '?'));
+    }
+    text.into()
 }
 
 /// Text for a CSV or TSV cell, which a spreadsheet will not run as a formula.
@@ -19,4 +34,14 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
 pub fn parameter_rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     let rows = table.lines().filter(|line| !line.starts_with('#'));
     rows.skip(1).map(|line| line.split('\t').collect())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_large_text_that_is_not_utf_8_does_not_swell() {
+        let text = [b"\xc5 \xc3\x85\n".repeat(4 << 20), b"END".to_vec()].concat();
+        let decoded = super::decode(&text);
+        assert!(decoded.len() == text.len() && decoded.ends_with("? Å\nEND"));
+    }
 }

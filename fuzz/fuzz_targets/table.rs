@@ -13,6 +13,9 @@ libfuzzer_sys::fuzz_target!(init: one_thread(), |bytes: &[u8]| {
     let (options, progress) = (TableOptions::default(), Progress::default());
     if let Ok(table) = pka::table(&inputs, &options, &limits(), &progress) {
         table.to_csv();
-        let _ = pka::fit(&inputs, &options, &FitOptions::default(), &limits(), &progress);
+        // A fit takes as long as many readings.
+        if bytes.len().is_multiple_of(8) {
+            let _ = pka::fit(&inputs, &options, &FitOptions::default(), &limits(), &progress);
+        }
     }
 });

@@ -83,7 +83,7 @@ pub struct Bounds {
     #[arg(long, env = "MARGINAL_MAX_BODY_BYTES", default_value_t = 2560 << 20, value_name = "N")]
     pub max_body_bytes: u64,
     /// Bytes in a ranker or model file sent with PUT
-    #[arg(long, env = "MARGINAL_MAX_STORED_BYTES", default_value_t = 32 << 20, value_name = "N")]
+    #[arg(long, env = "MARGINAL_MAX_STORED_BYTES", default_value_t = 16 << 20, value_name = "N")]
     pub max_stored_bytes: u64,
     /// Computing requests under way, in each of the three lanes
     #[arg(

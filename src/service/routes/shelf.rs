@@ -23,12 +23,13 @@ pub async fn put(
 ) -> Result<Response> {
     let _place = submit::admit(app, &request, Intake::Stored, Size::Small)?;
     let upload = upload::receive(app, request, Intake::Stored).await?;
-    let shared = app.clone();
+    // Checking a file is far less work than scoring as many bytes.
+    let (shared, size) = (app.clone(), Size::of(upload.size() / 4));
     let check = move |_: &_| match upload.parts.as_slice() {
         [part] => read("the body", &upload.bytes(part)?, &shared.limits)?.render(&Form::default()),
         _ => Err(Error::Input("expected one file, as the body".into()).into()),
     };
-    let file = app.workers.compute(Size::Small, check).await?;
+    let file = app.workers.compute(size, check).await?;
     let (entry, is_new) = app.store.replace_file(&label, &file.bytes).await?;
     let status = if is_new {
         StatusCode::CREATED

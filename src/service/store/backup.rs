@@ -5,17 +5,15 @@ use std::path::Path;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 
-use super::{make_durable, unusable};
+use super::{beside, make_durable, unusable};
 use crate::{Error, Result};
 
 /// Replaces `copy` atomically.
 pub fn backup(database: &Path, copy: &Path) -> Result<()> {
     let failed = || Error::io(copy.display());
     let copy = std::path::absolute(copy).map_err(failed())?;
-    let mut journal = copy.clone().into_os_string();
-    journal.push("-wal");
     // SQLite would apply that database's journal to the copy.
-    if Path::new(&journal).exists()
+    if beside(&copy, "-wal").exists()
         || copy.canonicalize().is_ok_and(|copy| {
             database
                 .canonicalize()

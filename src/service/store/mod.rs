@@ -11,9 +11,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{Sqlite, SqlitePool, Transaction};
+use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool, Transaction};
 
 pub use backup::backup;
 pub use files::{Entry, Label, NAME_PATTERN, Shelf};
@@ -23,6 +23,7 @@ use super::problem::{Problem, Result};
 use crate::Error;
 
 const LOCK: &str = "lock";
+static MIGRATIONS: Migrator = sqlx::migrate!();
 
 pub struct Store {
     path: PathBuf,
@@ -41,10 +42,13 @@ impl Store {
             .canonicalize()
             .or_else(|_| std::path::absolute(path))
             .map_err(Error::io(path.display()))?;
-        let mut uploads = path.clone().into_os_string();
-        uploads.push("-uploads");
-        let uploads = PathBuf::from(uploads);
+        let uploads = beside(&path, "-uploads");
         let lock = claim(&uploads).await.map_err(Error::io(path.display()))?;
+        if !path.exists() && !beside(&path, "-wal").exists() {
+            create(&path)
+                .await
+                .map_err(|error| unusable(&path, error))?;
+        }
         let options = SqliteConnectOptions::new()
             .filename(&path)
             .synchronous(SqliteSynchronous::Full);
@@ -64,7 +68,7 @@ impl Store {
             .connect_with(writing)
             .await
             .map_err(|error| unusable(&path, error))?;
-        sqlx::migrate!().run(&writer).await.map_err(|error| match error {
+        MIGRATIONS.run(&writer).await.map_err(|error| match error {
             MigrateError::VersionMissing(version) => unusable(&path, format_args!("it has format version {version}, which is newer than this program's; upgrade Marginal")),
             error => unusable(&path, error),
         })?;
@@ -106,6 +110,31 @@ impl Store {
         self.readers.close().await;
         self.writer.close().await;
     }
+}
+
+fn beside(database: &Path, ending: &str) -> PathBuf {
+    let mut name = database.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// Made in place, a new database costs nine syncs, which would be most of the time to start.
+/// SQLite syncs the folder before its first commit.
+async fn create(path: &Path) -> sqlx::Result<()> {
+    let folder = tempfile::tempdir_in(path.parent().unwrap_or(path))?;
+    let draft = folder.path().join("draft");
+    let options = SqliteConnectOptions::new()
+        .filename(&draft)
+        .create_if_missing(true)
+        .synchronous(SqliteSynchronous::Off);
+    let mut connection = options
+        .journal_mode(SqliteJournalMode::Wal)
+        .connect()
+        .await?;
+    MIGRATIONS.run(&mut connection).await?;
+    connection.close().await?;
+    File::options().write(true).open(&draft)?.sync_all()?;
+    Ok(std::fs::rename(draft, path)?)
 }
 
 fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {

@@ -8,8 +8,9 @@ use crate::{Error, Result};
 /// Join the JSON rankings of shards into one
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  marginal rank part1/ --sequence target.fasta --shard --format json -o 1.json
-  marginal rank part2/ --sequence target.fasta --shard --format json -o 2.json
+  marginal sequence models/ -o target.fasta
+  marginal rank models/ --part 1/2 --sequence target.fasta --format json -o 1.json
+  marginal rank models/ --part 2/2 --sequence target.fasta --format json -o 2.json
   marginal merge 1.json 2.json")]
 pub struct Arguments {
     /// Outputs of `marginal rank --format json`

@@ -12,7 +12,9 @@ mod pka;
 mod rank;
 mod ranker;
 mod ranking_output;
+mod sequence;
 mod serve;
+mod rebuild;
 mod train;
 pub mod watch;
 
@@ -39,6 +41,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Rank(rank::Arguments),
+    Sequence(sequence::Arguments),
     Merge(merge::Arguments),
     Pack(pack::Arguments),
     Annotate(annotate::Arguments),
@@ -48,6 +51,7 @@ enum Command {
     Pka(pka::Command),
     Serve(serve::Arguments),
     Backup(backup::Arguments),
+    Rebuild(rebuild::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -66,12 +70,19 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    rayon::ThreadPoolBuilder::new()
+    let mut pool = rayon::ThreadPoolBuilder::new();
+    // Working here spares a short command the hand-over; a server's thread has other work.
+    if !matches!(cli.command, Command::Serve(_)) {
+        pool = pool.use_current_thread();
+    }
+    pool
         .num_threads(cli.threads.map_or(0, NonZeroUsize::get))
         .build_global()
         .map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?;
     match cli.command {
         Command::Rank(arguments) => rank::run(&arguments, &cli.limits),
+        Command::Rebuild(arguments) => rebuild::run(&arguments, &cli.limits),
+        Command::Sequence(arguments) => sequence::run(&arguments, &cli.limits),
         Command::Merge(arguments) => merge::run(&arguments),
         Command::Pack(arguments) => pack::run(&arguments, &cli.limits),
         Command::Annotate(arguments) => annotate::run(&arguments, &cli.limits),

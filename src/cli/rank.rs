@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::ranking_output::RankingOutput;
+use super::sequence::Pool;
 use super::watch::watch;
-use crate::ranking::{self, RankInput, RankOptions};
-use crate::structure::Source;
-use crate::{Error, Limits, Result};
+use crate::ranking::{self,  RankOptions};
+use crate::structure::{Part, Source};
+use crate::{Limits, Result};
 
 /// Rank the models of one protein, best first
 #[derive(clap::Args)]
@@ -15,18 +16,17 @@ use crate::{Error, Limits, Result};
   marginal rank T0967.tar.gz --pool --format tsv -o ranking.tsv
   marginal rank a.pdb b.cif.gz --native native.pdb --residues --format json")]
 pub struct Arguments {
-    /// Structure files, folders or archives
-    #[arg(required = true, value_name = "PATH")]
-    decoys: Vec<PathBuf>,
+    #[command(flatten)]
+    models: Pool,
     /// `default`, `physics` or a ranker file
     #[arg(long, default_value = "default")]
     ranker: String,
     /// The true structure, to report RMSD, GDT_TS, TM-score and lDDT against
     #[arg(long, value_name = "FILE")]
     native: Option<PathBuf>,
-    /// The target's sequence: a FASTA file, or its letters [default: inferred from the models]
-    #[arg(long, value_name = "FILE")]
-    sequence: Option<String>,
+    /// Rank only the K-th of N parts of the files, as a shard
+    #[arg(long, value_name = "K/N", conflicts_with = "pool")]
+    part: Option<Part>,
     #[command(flatten)]
     options: RankOptions,
     #[command(flatten)]
@@ -35,22 +35,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&arguments.ranker)?;
-    let input = RankInput {
-        decoys: arguments.decoys.iter().map(Source::path).collect(),
-        native: arguments.native.as_ref().map(Source::path),
-        sequence: arguments.sequence.as_deref().map(sequence).transpose()?,
-    };
-    arguments.output.write(&watch(|progress| {
-        ranking::rank(&input, &ranker, &arguments.options, limits, progress)
-    })?)
-}
-
-fn sequence(given: &str) -> Result<String> {
-    let is_letters = given
-        .bytes()
-        .all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b));
-    match std::fs::read(given) {
-        Err(_) if is_letters => Ok(given.to_owned()),
-        read => Ok(crate::text::decode(&read.map_err(Error::io(given))?).into_owned()),
-    }
+    let (mut input, mut options) = (arguments.models.input()?, arguments.options.clone());
+    input.native = arguments.native.as_ref().map(Source::path);
+    input.decoys.iter_mut().for_each(|source| source.part = arguments.part);
+    options.shard |= arguments.part.is_some();
+    arguments.output.write(&watch(|progress| ranking::rank(&input, &ranker, &options, limits, progress))?)
 }

@@ -33,8 +33,8 @@ pub(super) const PROLINE_N: Kind = 1;
 pub(super) const ALPHA_C: Kind = 2;
 pub(super) const CARBONYL_C: Kind = 3;
 pub(super) const CARBONYL_O: Kind = 4;
+pub(super) const METHYLENE_C: Kind = 6;
 pub(super) const POLAR_H: Kind = 8;
-pub(super) const FIXED_KINDS: usize = 9;
 
 pub(super) static TYPES: LazyLock<Vec<AtomType>> = LazyLock::new(|| {
     let row = |row: Vec<&'static str>| {

@@ -89,8 +89,18 @@ impl Contacts {
     }
 
     #[inline(always)]
+    pub fn index(&self, a: Kind, b: Kind) -> u32 {
+        (a * self.kinds + b) as u32
+    }
+
+    #[inline(always)]
+    pub fn at(&self, index: u32) -> &Contact {
+        &self.table[index as usize]
+    }
+
+    #[inline(always)]
     pub fn between(&self, a: Kind, b: Kind) -> &Contact {
-        &self.table[a * self.kinds + b]
+        self.at(self.index(a, b))
     }
 }
 
@@ -139,7 +149,7 @@ impl Contact {
         let sixth = ratio * ratio * ratio;
         let outer = sixth.min(1.0);
         let inner = sixth - outer;
-        let attraction = outer * outer.mul_add(self.depth, -2.0 * self.depth);
+        let attraction = outer * (outer - 2.0) * self.depth;
         let repulsion = (inner * self.depth).mul_add(
             inner,
             (-distance + self.soft_start).max(0.0) * self.soft_slope,

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::contact::{CUTOFF, Contacts};
-use super::fixed::{self, Fixed, Surroundings};
+use super::fixed::{self, Fixed};
 use super::rotamer::rotamers;
+use super::surroundings::{self, Surroundings};
 use super::template::Template;
-use super::{SideChain, TERMS, Term, Terms, disulfide, pair, side_chain};
+use super::{SideChain, TERMS, Term, Terms, disulfide, node, pair, side_chain};
 use crate::mrf::{Edge, Mrf, Node};
 use crate::structure::{AminoAcid, Backbone, Neighbours};
 
@@ -138,13 +139,14 @@ impl ForceField {
             });
         }
         let sites: Vec<Site> = residues()
-            .map_init(
-                Surroundings::default,
-                |around, i| dispatch!(self.level, simd => site(simd, &scene, around, i)),
-            )
+            .map_init(Default::default, |(around, scratch), i| dispatch!(self.level, simd => site(simd, &scene, around, scratch, i)))
             .collect();
         let edges = residues()
-            .flat_map_iter(|i| dispatch!(self.level, simd => edges(simd, self, &sites, i)))
+            .map_init(
+                Default::default,
+                |scratch, i| dispatch!(self.level, simd => edges(simd, self, &sites, scratch, i)),
+            )
+            .flatten_iter()
             .collect();
         let (mut bonds, mut long_range_bonds) = (vec![0.0; sites.len()], vec![0.0; sites.len()]);
         for (i, site) in sites.iter().enumerate() {
@@ -198,7 +200,13 @@ impl ForceField {
 }
 
 #[simd]
-fn site<S: Simd>(simd: S, scene: &Scene<'_>, around: &mut Surroundings, i: usize) -> Site {
+fn site<S: Simd>(
+    simd: S,
+    scene: &Scene<'_>,
+    around: &mut Surroundings,
+    scratch: &mut node::Scratch,
+    i: usize,
+) -> Site {
     let Scene {
         force_field,
         backbone,
@@ -214,7 +222,7 @@ fn site<S: Simd>(simd: S, scene: &Scene<'_>, around: &mut Surroundings, i: usize
     let near = scene
         .neighbours
         .around(residue.ca, 2.0 * extents[i].max(fixed::EXTENT) + CUTOFF);
-    around.gather(backbone, fixed, i, &near, S::f32s::LEN);
+    around.gather(backbone, fixed, i, &near, extents[i], S::f32s::LEN);
 
     let mut chain = side_chain::build(
         simd,
@@ -222,8 +230,15 @@ fn site<S: Simd>(simd: S, scene: &Scene<'_>, around: &mut Surroundings, i: usize
         fixed[i].stem(),
         rotamers(backbone, i, settings),
     );
-    let all =
-        side_chain::against_fixed(simd, &chain, around, fixed, &force_field.contacts, charged);
+    let all = node::energies(
+        simd,
+        &chain,
+        around,
+        fixed,
+        &force_field.contacts,
+        charged,
+        scratch,
+    );
     let mut totals = vec![0.0; chain.rotamers.len()];
     for (row, weight) in all
         .chunks_exact(all.len() / TERMS)
@@ -247,7 +262,7 @@ fn site<S: Simd>(simd: S, scene: &Scene<'_>, around: &mut Surroundings, i: usize
     }
 
     let [attraction, repulsion, solvation, electrostatics] =
-        fixed::contacts(simd, &fixed[i], around, &force_field.contacts, charged);
+        surroundings::contacts(simd, &fixed[i], around, &force_field.contacts, charged);
     let mut energies = Vec::with_capacity(TERMS * kept.len());
     for (row, constant) in all.chunks_exact(all.len() / TERMS).zip([
         attraction,
@@ -268,13 +283,19 @@ fn site<S: Simd>(simd: S, scene: &Scene<'_>, around: &mut Surroundings, i: usize
     Site {
         chain,
         energies,
-        bonds: fixed::hydrogen_bonds(simd, &fixed[i], around, fixed),
+        bonds: surroundings::hydrogen_bonds(simd, &fixed[i], around, fixed),
         partners,
     }
 }
 
 #[simd]
-fn edges<S: Simd>(simd: S, force_field: &ForceField, sites: &[Site], i: usize) -> Vec<Edge> {
+fn edges<S: Simd>(
+    simd: S,
+    force_field: &ForceField,
+    sites: &[Site],
+    scratch: &mut pair::Scratch,
+    i: usize,
+) -> Vec<Edge> {
     let mut edges = Vec::new();
     for &j in &sites[i].partners {
         let (own, other) = (&sites[i].chain, &sites[j as usize].chain);
@@ -286,14 +307,11 @@ fn edges<S: Simd>(simd: S, force_field: &ForceField, sites: &[Site], i: usize) -
             true => ((i as u32, own), (j, other)),
             false => ((j, other), (i as u32, own)),
         };
-        let mut energies = pair::table(
-            simd,
-            rows,
-            columns,
-            &force_field.contacts,
-            force_field.is_charged(),
-        );
-        if energies.iter().all(|&energy| energy == 0.0) {
+        let mut energies = match force_field.is_charged() {
+            true => pair::table::<S, true>(simd, rows, columns, &force_field.contacts, scratch),
+            false => pair::table::<S, false>(simd, rows, columns, &force_field.contacts, scratch),
+        };
+        if energies.is_empty() {
             continue;
         }
         if (rows.amino_acid, columns.amino_acid) == (AminoAcid::Cys, AminoAcid::Cys) {

@@ -7,14 +7,17 @@ mod disulfide;
 mod field;
 mod fixed;
 mod hydrogen_bond;
+mod node;
 mod pair;
 mod points;
 mod rotamer;
 mod side_chain;
+mod surroundings;
 mod template;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod worklist;
 
 pub use field::{Field, ForceField, Settings, TooDense};
 pub use rotamer::Rotamer;

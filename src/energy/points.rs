@@ -108,18 +108,16 @@ impl<S: Simd> Points<S> {
         }
     }
 
-    /// A bit for each lane whose point is within `reach` of the box.
+    /// The lanes whose points are within `reach` of the box.
     #[inline(always)]
-    pub fn near(self, bounds: &Bounds, reach: f32) -> u64 {
+    pub fn near(self, bounds: &Bounds, reach: f32) -> S::mask32s {
         let Bounds { low, high } = *bounds;
         let nearest = Self {
             x: self.x.max(low.x).min(high.x),
             y: self.y.max(low.y).min(high.y),
             z: self.z.max(low.z).min(high.z),
         };
-        self.squared_distance(nearest)
-            .simd_lt(reach * reach)
-            .to_bitmask()
+        self.squared_distance(nearest).simd_lt(reach * reach)
     }
 }
 

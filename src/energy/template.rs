@@ -41,6 +41,9 @@ pub(super) struct Template {
     pub cb: Option<TemplateAtom>,
     /// Heavy atoms, then polar hydrogens.
     pub atoms: Vec<TemplateAtom>,
+    heavy: usize,
+    /// Indices into `atoms`.
+    pub acceptors: Vec<usize>,
     /// The farthest that an atom can be from CA, in ångströms.
     pub extent: f32,
 }
@@ -81,9 +84,15 @@ static TEMPLATES: LazyLock<[Template; 20]> = LazyLock::new(|| {
             .collect();
         let acceptor = template.index(row[1]) - FIRST_MOVING;
         template.atoms[acceptor].base = base.try_into().ok();
+        template.acceptors.push(acceptor);
     }
     for template in &mut templates {
         template.extent = template.farthest();
+        template.heavy = template
+            .atoms
+            .iter()
+            .filter(|atom| !atom.is_hydrogen())
+            .count();
     }
     templates
 });
@@ -91,6 +100,21 @@ static TEMPLATES: LazyLock<[Template; 20]> = LazyLock::new(|| {
 impl Template {
     pub fn of(amino_acid: AminoAcid) -> &'static Self {
         &TEMPLATES[amino_acid as usize]
+    }
+
+    /// The atoms that have terms of distance alone: hydrogens have only a charge.
+    #[inline(always)]
+    pub fn counted(&self, charged: bool) -> &[TemplateAtom] {
+        if charged {
+            &self.atoms
+        } else {
+            &self.atoms[..self.heavy]
+        }
+    }
+
+    #[inline(always)]
+    pub fn hydrogens(&self) -> std::ops::Range<usize> {
+        self.heavy..self.atoms.len()
     }
 
     fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -139,6 +163,7 @@ impl Template {
 }
 
 impl TemplateAtom {
+    #[inline(always)]
     pub fn is_hydrogen(&self) -> bool {
         self.kind == POLAR_H
     }

@@ -67,6 +67,13 @@ impl Node {
         self.log_shares.len()
     }
 
+    /// Multiplies each state's share by e to the power of `favour`.
+    pub fn favour(&mut self, favour: impl Fn(usize) -> f32) {
+        for (state, log_share) in self.log_shares[..self.states].iter_mut().enumerate() {
+            *log_share += favour(state);
+        }
+    }
+
     /// Rules out the states that fail `allowed`, unless all of them do.
     pub fn restrict(&mut self, allowed: impl Fn(usize) -> bool) {
         if (0..self.states).any(&allowed) {

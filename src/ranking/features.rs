@@ -52,6 +52,10 @@ features! {
     long_range_hydrogen_bond,
     /// The predicted Cα lDDT; 0 without a network.
     quality,
+    /// The log-odds of its amino acid in its surroundings; 0 without a network.
+    identity,
+    /// The log-odds of its amino acid with each distant neighbour's, summed; 0 without a network.
+    pair,
 }
 
 impl Features {

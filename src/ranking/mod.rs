@@ -16,6 +16,7 @@ mod pool;
 mod protocol;
 mod rank;
 mod ranker;
+pub mod rebuild;
 mod report;
 mod score;
 mod statistics;

@@ -1,9 +1,11 @@
 //! The most probable side chains of a backbone.
 
 use super::annotate::with_one_model;
+use super::network::Network;
+use super::network::encoder::well;
 use super::score::TOLERANCE;
 use super::{Ranker, StructureFile, StructureFormat};
-use crate::energy::{Field, ForceField, Rotamer, TooDense, chi_atoms};
+use crate::energy::{Field, ForceField, Rotamer, Settings, SideChain, TooDense, chi_atoms};
 use crate::mrf::Messages;
 use crate::structure::write::Annotated;
 use crate::structure::{AminoAcid, Atom, Backbone, Model, Source};
@@ -34,6 +36,33 @@ pub struct PackedResidue {
     pub probability: f32,
 }
 
+/// How a ranker packs side chains.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Packer {
+    pub field: Settings,
+    /// The weight of the network's log-odds for each well of χ1, if there is a network.
+    pub network_weight: f64,
+}
+
+/// For each state of each residue: how much likelier the network finds its χ1 well than the
+/// rotamer library does, as a logarithm.
+pub(super) fn advice(field: &Field, backbone: &Backbone, wells: &[[f32; 3]]) -> Vec<Vec<f32>> {
+    let each = |(i, chain): (usize, &SideChain)| {
+        let well = |rotamer: &Rotamer| well(backbone.residues[i].amino_acid, rotamer.chi[0]);
+        let mut priors = [0.0; 3];
+        for rotamer in &chain.rotamers {
+            priors[well(rotamer)] += (rotamer.log_share - rotamer.surprise).exp();
+        }
+        chain
+            .rotamers
+            .iter()
+            .map(|rotamer| wells[i][well(rotamer)].clamp(-20.0, 0.0) - priors[well(rotamer)].ln())
+            .collect()
+    };
+    field.side_chains.iter().enumerate().map(each).collect()
+}
+
 /// Whether the first `count` χ angles agree, with a symmetric end's half turn counting as none.
 pub(super) fn chi_agree(amino_acid: AminoAcid, a: &[f32], b: &[f32], count: usize) -> bool {
     use std::f32::consts::{PI, TAU};
@@ -57,9 +86,18 @@ pub(super) struct Arrangement {
 /// energy among the rotamers that are left, so that neighbours do not clash.
 pub(super) fn arrange(
     force_field: &ForceField,
+    adviser: Option<(&Network, f64)>,
     backbone: &Backbone,
 ) -> Result<Arrangement, TooDense> {
     let mut field = force_field.build(backbone)?;
+    if let Some((network, weight)) = adviser {
+        for (i, advice) in advice(&field, backbone, &network.wells(backbone))
+            .iter()
+            .enumerate()
+        {
+            field.mrf.nodes[i].favour(|state| weight as f32 * advice[state]);
+        }
+    }
     let weights = force_field.settings.weight_array();
     let (potentials, mut messages) = (field.mrf.weighted(weights), Messages::default());
     potentials.sum_product(&mut messages, TOLERANCE);
@@ -133,10 +171,16 @@ pub fn pack(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Packing> {
-    let force_field = ForceField::new(ranker.file().packing, crate::simd::level());
+    let packer = ranker.file().packing;
+    let adviser = ranker
+        .scoring()
+        .network
+        .as_ref()
+        .map(|network| (network, packer.network_weight));
+    let force_field = ForceField::new(packer.field, crate::simd::level());
     with_one_model(source, wanted, limits, progress, |model| {
         let backbone = &model.backbone;
-        let arrangement = arrange(&force_field, backbone)
+        let arrangement = arrange(&force_field, adviser, backbone)
             .map_err(|error| Error::Input(format!("{}: {error}", model.path)))?;
         let counts = AminoAcid::ALL.map(|amino_acid| chi_atoms(amino_acid).len());
         let describe = |(i, &(state, probability)): (usize, &(usize, f32))| {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::network::Network;
+use super::pack::Packer;
 use super::{Features, Training};
 use crate::energy::{ForceField, Settings};
 use crate::structure::AminoAcid;
@@ -21,8 +22,7 @@ pub const BUILT_IN: [&str; 2] = ["default", "physics"];
 pub struct RankerFile {
     pub format_version: u32,
     pub scoring: Scoring,
-    /// The field that `pack` uses.
-    pub packing: Settings,
+    pub packing: Packer,
     /// What it was trained on, and how the loss fell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub training: Option<Training>,
@@ -59,7 +59,7 @@ pub struct Ranker {
 }
 
 impl RankerFile {
-    pub(super) fn new(scoring: Scoring, packing: Settings, training: Option<Training>) -> Self {
+    pub(super) fn new(scoring: Scoring, packing: Packer, training: Option<Training>) -> Self {
         Self {
             format_version: FORMAT_VERSION,
             scoring,
@@ -77,7 +77,10 @@ impl RankerFile {
             .flat_map(|features| features.to_array());
         if self.format_version == 0 {
             Some("its format_version is 0")
-        } else if !scoring.field.is_sound() || !self.packing.is_sound() {
+        } else if !scoring.field.is_sound()
+            || !self.packing.field.is_sound()
+            || !(0.0..=10.0).contains(&self.packing.network_weight)
+        {
             Some("a field setting is out of range")
         } else if numbers
             .chain([scoring.absent_cost, scoring.break_cost])

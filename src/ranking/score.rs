@@ -1,6 +1,7 @@
 //! Scoring one decoy against its target.
 
 use super::features::energy;
+use super::network::pronounce;
 use super::{Features, Ranker, Scoring};
 use crate::energy::{Field, TERMS, TooDense};
 use crate::mrf::{Beliefs, Messages};
@@ -150,7 +151,8 @@ impl Ranker {
         drop(potentials);
         drop(field);
         if let Some(network) = &self.scoring().network {
-            network.predict_quality(backbone, &mut residues);
+            let evidence = network.evidence(backbone, &mut residues, &self.scoring().reference);
+            pronounce(&network.judges, &evidence, &mut residues);
         }
         Ok(Scored {
             total: Features::total(&residues),

@@ -26,7 +26,7 @@ pub(super) struct Example {
 pub(super) struct Target {
     pub name: String,
     /// The native, then its decoys.
-    examples: Vec<Example>,
+    pub examples: Vec<Example>,
 }
 
 impl Target {

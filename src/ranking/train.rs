@@ -3,13 +3,16 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::score::Scored;
 use super::targets::{self, Example, Target};
-use super::train_readout::{self, Row};
+use super::train_readout::{self, List, Row};
 use super::{Loss, Optimiser, Ranker, RankerFile, Scoring, Truth, train_field};
 use crate::error::Rejected;
 use crate::structure::Source;
 use crate::{Error, Limits, Progress, Result};
+
+/// What finding the native counts for, beside ordering the decoys. With much more, a ranker learns
+/// to spot crystals and little else.
+const NATIVE_WEIGHT: f64 = 0.05;
 
 #[derive(
     Clone,
@@ -72,6 +75,36 @@ pub struct Training {
     pub loss_curve: Vec<f64>,
 }
 
+impl Training {
+    pub(super) fn new(
+        from: &str,
+        options: &TrainOptions,
+        targets: &[Target],
+        skipped: Vec<Rejected>,
+        loss_curve: Vec<f64>,
+    ) -> Self {
+        let TrainOptions {
+            loss,
+            truth,
+            fit,
+            optimiser,
+        } = *options;
+        let decoys = targets.iter().map(|target| target.list(false).len()).sum();
+        let targets = targets.iter().map(|target| target.name.clone()).collect();
+        Self {
+            from: from.to_owned(),
+            loss,
+            truth,
+            fit,
+            optimiser,
+            targets,
+            decoys,
+            skipped,
+            loss_curve,
+        }
+    }
+}
+
 pub fn train(
     sources: &[Source],
     from: &Ranker,
@@ -85,133 +118,150 @@ pub fn train(
             from.name()
         )));
     }
-    let (targets, skipped) = targets::load(sources, from, limits, progress)?;
-    let (scoring, loss_curve) = learn(&targets, from, options, limits, progress)?;
-    let training = Training {
-        from: from.name().to_owned(),
-        loss: options.loss,
-        truth: options.truth,
-        fit: options.fit,
-        optimiser: options.optimiser,
-        decoys: targets.iter().map(|target| target.list(false).len()).sum(),
-        targets: targets.into_iter().map(|target| target.name).collect(),
-        skipped,
-        loss_curve,
-    };
+    let (mut targets, skipped) = targets::load(sources, from, limits, progress)?;
+    let (mut scoring, mut curve, packer) =
+        (from.scoring().clone(), Vec::new(), from.file().packing);
+    if options.fit != Fit::Readout {
+        curve = fit_field(&mut scoring, &targets, from, options, limits, progress)?;
+        let ranker = Ranker::new(from.name(), RankerFile::new(scoring.clone(), packer, None))?;
+        targets
+            .par_iter_mut()
+            .flat_map(|target| &mut target.examples)
+            .try_for_each(|example| {
+                example.scored = ranker
+                    .assess(&example.placed.backbone)
+                    .expect("it was scored before");
+                progress.check()
+            })?;
+    }
+    progress.start("read-out", 0);
+    // A ranker is trusted, against the new targets, by how many it has already learned from.
+    let stiffness = 0.5
+        + 0.1
+            * from
+                .file()
+                .training
+                .as_ref()
+                .map_or(0, |training| training.targets.len()) as f64;
+    curve.extend(fit_readout(&mut scoring, &targets, options, stiffness)?);
     Ranker::new(
         "trained",
-        RankerFile::new(scoring, from.file().packing, Some(training)),
+        RankerFile::new(
+            scoring,
+            packer,
+            Some(Training::new(
+                from.name(),
+                options,
+                &targets,
+                skipped,
+                curve,
+            )),
+        ),
     )
 }
 
-fn learn(
+fn fit_field(
+    scoring: &mut Scoring,
     targets: &[Target],
     from: &Ranker,
     options: &TrainOptions,
     limits: &Limits,
     progress: &Progress,
-) -> Result<(Scoring, Vec<f64>)> {
-    let (mut scoring, mut curve) = (from.scoring().clone(), Vec::new());
-    let with_native = options.truth.lists_native();
-    let mut rescored: Option<Vec<Vec<Scored>>> = None;
-    if options.fit != Fit::Readout {
-        let start = scoring.field.weights.to_array();
-        let mut lists = train_field::lists(
-            targets,
-            from,
-            options.truth,
-            limits.table_bytes as usize,
-            progress,
-        )?;
-        let mut lists: Vec<_> = lists
-            .iter_mut()
-            .map(|list| &mut list[usize::from(!with_native)..])
-            .collect();
-        let found = train_field::fit(
-            &mut lists,
-            &start,
-            options.loss,
-            options.optimiser,
-            progress,
-        )?;
-        scoring.field.weights = scoring
-            .field
-            .weights
-            .with(train_field::weights_at(&start, &found.point));
-        curve = found.curve;
-        let ranker = Ranker::new(
-            from.name(),
-            RankerFile::new(scoring.clone(), from.file().packing, None),
-        )?;
-        let assess = |example: &Example| {
-            progress.check().map(|()| {
-                ranker
-                    .assess(&example.placed.backbone)
-                    .expect("it was scored before")
-            })
-        };
-        rescored = Some(
-            targets
-                .par_iter()
-                .map(|target| target.list(with_native).par_iter().map(assess).collect())
-                .collect::<Result<_>>()?,
-        );
-    }
-    let mut lists: Vec<Vec<(&Example, &Scored)>> = targets
-        .iter()
-        .map(|target| {
-            target
-                .list(with_native)
-                .iter()
-                .map(|example| (example, &example.scored))
-                .collect()
-        })
-        .collect();
-    for (entry, scored) in lists
+) -> Result<Vec<f64>> {
+    let start = scoring.field.weights.to_array();
+    let mut lists = train_field::lists(
+        targets,
+        from,
+        options.truth,
+        limits.table_bytes as usize,
+        progress,
+    )?;
+    let mut lists: Vec<_> = lists
         .iter_mut()
-        .flatten()
-        .zip(rescored.iter().flatten().flatten())
-    {
-        entry.1 = scored;
-    }
-    progress.start("read-out", 0);
-    curve.extend(fit_readout(&mut scoring, &lists, options)?);
-    Ok((scoring, curve))
+        .map(|list| &mut list[usize::from(!options.truth.lists_native())..])
+        .collect();
+    let found = train_field::fit(
+        &mut lists,
+        &start,
+        options.loss,
+        options.optimiser,
+        progress,
+    )?;
+    scoring.field.weights = scoring
+        .field
+        .weights
+        .with(train_field::weights_at(&start, &found.point));
+    Ok(found.curve)
 }
 
 /// Fits the read-out, prices the faults, and then sets the scale; returns the loss curve.
 pub(super) fn fit_readout(
     scoring: &mut Scoring,
-    lists: &[Vec<(&Example, &Scored)>],
+    targets: &[Target],
     options: &TrainOptions,
+    stiffness: f64,
 ) -> Result<Vec<f64>> {
-    let rows = |scoring: &Scoring, ideal: &dyn Fn(&Example) -> f64| -> Vec<Vec<Row>> {
-        let row = |&(example, scored): &(&Example, &Scored)| {
-            let share = (example.placed.target_length as f64).recip();
+    // A sharpness far above 1 asks only which model is the very best.
+    let lists = |scoring: &Scoring,
+                 with_native: bool,
+                 sharpness: f64,
+                 loss: Loss,
+                 weight: f64|
+     -> Vec<List> {
+        let row = |Example {
+                       placed,
+                       scored,
+                       similarity,
+                       ..
+                   }: &Example| {
+            let share = (placed.target_length as f64).recip();
             Row {
-                start: share * scoring.cost(&example.placed, &scored.total),
+                start: share * scoring.cost(placed, &scored.total),
                 features: scored.total.times(share),
-                ideal: ideal(example),
+                ideal: sharpness * options.truth.ideal_score(similarity),
             }
         };
-        lists
+        targets
             .iter()
-            .map(|list| list.iter().map(row).collect())
+            .map(|target| List {
+                rows: target.list(with_native).iter().map(row).collect(),
+                loss,
+                weight,
+            })
             .collect()
     };
-    let ideal = |example: &Example| options.truth.ideal_score(&example.similarity);
-    let found = train_readout::fit(
-        &rows(scoring, &ideal),
+    let mut all = lists(
+        scoring,
+        options.truth.lists_native(),
+        1.0,
         options.loss,
+        1.0,
+    );
+    if !options.truth.lists_native() {
+        all.extend(lists(scoring, true, 1e4, Loss::CrossEntropy, NATIVE_WEIGHT));
+    }
+    let found = train_readout::fit(
+        &all,
         options.optimiser,
-        options.fit != Fit::Field,
+        Some(stiffness).filter(|_| options.fit != Fit::Field),
     )?;
     scoring.length_exponent = 1.0;
     scoring.rescale(found.scale);
     scoring.readout = scoring.readout.plus(1.0, &found.change);
-    scoring.price_faults(lists.iter().flatten().flat_map(|entry| &entry.1.residues));
+    scoring.price_faults(
+        targets
+            .iter()
+            .flat_map(|target| target.list(false))
+            .flat_map(|decoy| &decoy.scored.residues),
+    );
     // `probability` is that of being the very best, so the scale is fitted to just that.
-    let sharp = rows(scoring, &|example| 1e4 * ideal(example));
-    scoring.rescale(train_readout::fit(&sharp, Loss::CrossEntropy, Optimiser::Lbfgs, false)?.scale);
+    let sharp = lists(
+        scoring,
+        options.truth.lists_native(),
+        1e4,
+        Loss::CrossEntropy,
+        1.0,
+    );
+    scoring.rescale(train_readout::fit(&sharp, Optimiser::Lbfgs, None)?.scale);
     Ok(found.curve)
 }

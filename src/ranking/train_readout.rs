@@ -7,8 +7,8 @@ use super::{Features, Loss, Scoring};
 use crate::Result;
 
 const BUDGET: usize = 300;
-/// The prior's precision for each standardised weight, in targets' worth of loss.
-const STIFFNESS: f64 = 4.0;
+/// The prior's precision for the logarithm of the scale, in targets' worth of loss.
+const SCALE_STIFFNESS: f64 = 0.5;
 
 /// A decoy, as the read-out sees it.
 pub(super) struct Row {
@@ -17,6 +17,12 @@ pub(super) struct Row {
     /// Per residue of the target.
     pub features: Features,
     pub ideal: f64,
+}
+
+pub(super) struct List {
+    pub rows: Vec<Row>,
+    pub loss: Loss,
+    pub weight: f64,
 }
 
 pub(super) struct Readout {
@@ -35,21 +41,17 @@ fn spread(lists: &[Vec<Vec<f64>>], k: usize) -> f64 {
     (lists.iter().map(variance).sum::<f64>() / lists.len() as f64).sqrt()
 }
 
-/// With `free` false, only the scale is learned.
-pub(super) fn fit(
-    lists: &[Vec<Row>],
-    loss: Loss,
-    optimiser: Optimiser,
-    free: bool,
-) -> Result<Readout> {
+/// `stiffness` is the prior's precision for each standardised weight, in targets' worth of loss.
+/// Without one, only the scale is learned.
+pub(super) fn fit(lists: &[List], optimiser: Optimiser, stiffness: Option<f64>) -> Result<Readout> {
     let columns = |row: &Row| [&[row.start], &row.features.to_array()[..]].concat();
     let table: Vec<Vec<Vec<f64>>> = lists
         .iter()
-        .map(|list| list.iter().map(columns).collect())
+        .map(|list| list.rows.iter().map(columns).collect())
         .collect();
     let unit = |k: usize| {
         Some(spread(&table, k))
-            .filter(|&spread| spread > 1e-9 && (free || k == 0))
+            .filter(|&spread| spread > 1e-9 && (stiffness.is_some() || k == 0))
             .map_or(0.0, f64::recip)
     };
     let units: Vec<f64> = (0..=FEATURES).map(unit).collect();
@@ -66,10 +68,16 @@ pub(super) fn fit(
             })
             .collect()
     };
-    let count = lists.len() as f64;
+    let count: f64 = lists.iter().map(|list| list.weight).sum();
     let found = optimiser.minimise(vec![0.0; FEATURES + 1], BUDGET, |point| {
         let weights = weights_at(point);
-        let stiffness = |k: usize| if k == 0 { 0.25 * STIFFNESS } else { STIFFNESS };
+        let stiffness = |k: usize| {
+            if k == 0 {
+                SCALE_STIFFNESS
+            } else {
+                stiffness.unwrap_or(1.0)
+            }
+        };
         let mut value: f64 = (0..=FEATURES)
             .map(|k| 0.5 * stiffness(k) * point[k] * point[k])
             .sum();
@@ -79,17 +87,18 @@ pub(super) fn fit(
                 .iter()
                 .map(|row| row.iter().zip(&weights).map(|(x, w)| x * w).sum())
                 .collect();
-            let (part, slopes) = loss.of(
+            let (part, slopes) = list.loss.of(
                 &scores,
-                &list.iter().map(|row| row.ideal).collect::<Vec<_>>(),
+                &list.rows.iter().map(|row| row.ideal).collect::<Vec<_>>(),
             );
-            value += part;
+            value += list.weight * part;
             for (k, sum) in gradient.iter_mut().enumerate() {
-                *sum += rows
-                    .iter()
-                    .zip(&slopes)
-                    .map(|(row, slope)| slope * row[k])
-                    .sum::<f64>()
+                *sum += list.weight
+                    * rows
+                        .iter()
+                        .zip(&slopes)
+                        .map(|(row, slope)| slope * row[k])
+                        .sum::<f64>()
                     * if k == 0 { weights[0] } else { units[k] };
             }
         }

@@ -1,18 +1,128 @@
-//! The learned part of a ranker.
+//! The learned part of a ranker: an encoder that knows proteins, and small judges that turn its
+//! opinions and belief propagation's into each residue's quality.
+
+mod backward;
+pub(super) mod encoder;
+pub(super) mod graph;
+pub(super) mod judge;
+pub(super) mod matrix;
+pub(super) mod pairs;
+pub(super) mod parameters;
+pub(super) mod site;
+pub(super) mod tape;
+
+use std::collections::BTreeMap;
+
+use encoder::{Encoded, WELLS, encode, log_softmax, sigmoid};
+use graph::{Graph, identities};
+use matrix::Matrix;
+use parameters::Parameters;
+use tape::{Layer, Tape};
+
+use super::Features;
+use crate::structure::Backbone;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
-pub enum Network {}
+#[serde(deny_unknown_fields)]
+pub struct Network {
+    pub(super) encoder: Parameters,
+    pub(super) pairs: Parameters,
+    /// Their predictions are averaged.
+    pub(super) judges: Vec<Parameters>,
+}
 
 impl Network {
     pub(super) fn is_sound(&self) -> bool {
-        match *self {}
+        let fits = |parameters: &Parameters, layers: &[Layer]| {
+            let values = parameters.values();
+            layers
+                .last()
+                .is_some_and(|last| last.range().end == values.len())
+                && values
+                    .iter()
+                    .fold(true, |sound, value| sound & (value.abs() <= 100.0))
+        };
+        let judge = judge_layers();
+        fits(&self.encoder, &encoder_layers())
+            && fits(&self.pairs, &pair_layers())
+            && (1..=32).contains(&self.judges.len())
+            && self.judges.iter().all(|found| fits(found, &judge))
     }
 
-    pub(super) fn predict_quality(
+    fn encoded<T>(
         &self,
-        _: &crate::structure::Backbone,
-        _: &mut [super::Features],
-    ) {
-        match *self {}
+        backbone: &Backbone,
+        read: impl FnOnce(&Tape, &Encoded) -> T,
+    ) -> (Graph, T) {
+        let (graph, geometry) = Graph::new(backbone);
+        let mut tape = Tape::new(&graph, self.encoder.values());
+        let encoded = encode(&mut tape, geometry, identities(backbone));
+        let found = read(&tape, &encoded);
+        (graph, found)
     }
+
+    /// What the judges are shown of a backbone.
+    pub(super) fn evidence(
+        &self,
+        backbone: &Backbone,
+        features: &mut [Features],
+        reference: &BTreeMap<String, Features>,
+    ) -> (Graph, Matrix) {
+        self.encoded(backbone, |tape, encoded| {
+            let odds = pairs::sums(
+                self.pairs.values(),
+                backbone,
+                tape.graph,
+                tape.get(encoded.edges),
+            );
+            judge::inputs(backbone, tape, encoded, &odds, features, reference)
+        })
+    }
+
+    /// For each residue, the log probabilities of χ1's wells.
+    pub(super) fn wells(&self, backbone: &Backbone) -> Vec<[f32; 3]> {
+        self.encoded(backbone, |tape, encoded| {
+            (0..backbone.len())
+                .map(|i| log_softmax(&tape.get(encoded.verdict).row(i)[WELLS]))
+                .collect()
+        })
+        .1
+    }
+}
+
+/// Fills in each residue's `quality`, as the mean of the judges' predictions.
+pub(super) fn pronounce(
+    judges: &[Parameters],
+    (graph, inputs): &(Graph, Matrix),
+    features: &mut [Features],
+) {
+    for parameters in judges {
+        let mut tape = Tape::new(graph, parameters.values());
+        let result = judge::judge(&mut tape, inputs.clone());
+        for (i, features) in features.iter_mut().enumerate() {
+            // Weights from an uploaded file could overflow; the result must be a number all the same.
+            features.quality +=
+                f64::from(sigmoid(tape.get(result).row(i)[0]).max(0.0)) / judges.len() as f64;
+        }
+    }
+}
+
+/// The layers of a network, found by running it on no residues.
+fn layers(network: impl FnOnce(&mut Tape, graph::Geometry)) -> Vec<Layer> {
+    let (graph, geometry) = Graph::new(&Backbone::default());
+    let mut tape = Tape::new(&graph, &[]);
+    network(&mut tape, geometry);
+    tape.layers
+}
+
+pub(super) fn encoder_layers() -> Vec<Layer> {
+    layers(|tape, geometry| _ = encode(tape, geometry, identities(&Backbone::default())))
+}
+
+pub(super) fn pair_layers() -> Vec<Layer> {
+    layers(|tape, _| _ = pairs::potential(tape, Matrix::zeros(0, pairs::INPUTS)))
+}
+
+pub(super) fn judge_layers() -> Vec<Layer> {
+    layers(|tape, _| _ = judge::judge(tape, Matrix::zeros(0, judge::INPUTS)))
 }

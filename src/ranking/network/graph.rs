@@ -1,0 +1,150 @@
+//! A backbone as the networks see it: each residue's nearest neighbours in its own frame.
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::matrix::Matrix;
+use super::site::{EDGE_WIDTH, Site};
+use crate::structure::{Backbone, Link, Neighbours};
+
+pub(super) const NEIGHBOURS: usize = 24;
+/// Between CB atoms, in ångströms.
+const RADIUS: f32 = 14.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    /// [`NEIGHBOURS`] for each residue, with weights that fall to 0 for the farthest, so that no
+    /// result jumps when two trade places.
+    pub links: Vec<(u32, f32)>,
+    /// Between CB atoms, for each link.
+    distances: Vec<f32>,
+    /// Places along the chain; a break leaves a space.
+    pub places: Vec<i32>,
+}
+
+/// What the encoder reads.
+pub(crate) struct Geometry {
+    /// A row for each of the graph's links.
+    pub edges: Matrix,
+    pub torsions: Matrix,
+}
+
+impl Graph {
+    pub fn new(backbone: &Backbone) -> (Self, Geometry) {
+        let step = |link| match link {
+            Link::Bonded => 1,
+            Link::Torn => 6,
+            Link::Gap | Link::ChainEnd => 50,
+        };
+        let places: Vec<i32> = backbone
+            .residues
+            .iter()
+            .scan(0, |place, r| {
+                Some(std::mem::replace(place, *place + step(r.link)))
+            })
+            .collect();
+        let sites = Site::all(backbone, &places);
+        let neighbours = Neighbours::new(
+            &sites
+                .iter()
+                .map(|site| site.cb.into())
+                .collect::<Vec<Vec3>>(),
+        );
+        let (mut links, mut edges) = (
+            vec![(0, 0.0); sites.len() * NEIGHBOURS],
+            Matrix::zeros(sites.len() * NEIGHBOURS, EDGE_WIDTH),
+        );
+        let rows = links
+            .par_chunks_mut(NEIGHBOURS)
+            .zip(edges.values.par_chunks_mut(NEIGHBOURS * EDGE_WIDTH));
+        rows.enumerate().with_min_len(128).for_each(|(i, (links, edges))| dispatch!(crate::simd::level(), simd => connect(simd, &sites, &neighbours, i, links, edges)));
+        let apart = |(k, &(j, _)): (usize, &(u32, f32))| {
+            sites[k / NEIGHBOURS].cb.distance(sites[j as usize].cb)
+        };
+        let distances = links.iter().enumerate().map(apart).collect();
+        (
+            Self {
+                links,
+                distances,
+                places,
+            },
+            Geometry {
+                edges,
+                torsions: torsions(backbone),
+            },
+        )
+    }
+
+    pub fn distances(&self, i: usize) -> &[f32] {
+        &self.distances[i * NEIGHBOURS..][..NEIGHBOURS]
+    }
+
+    #[inline]
+    pub fn around(&self, i: usize) -> &[(u32, f32)] {
+        &self.links[i * NEIGHBOURS..][..NEIGHBOURS]
+    }
+}
+
+/// One-hot rows.
+pub(crate) fn identities(backbone: &Backbone) -> Matrix {
+    let mut matrix = Matrix::zeros(backbone.len(), 32);
+    for (i, residue) in backbone.residues.iter().enumerate() {
+        matrix.row_mut(i)[residue.amino_acid as usize] = 1.0;
+    }
+    matrix
+}
+
+fn torsions(backbone: &Backbone) -> Matrix {
+    let mut matrix = Matrix::zeros(backbone.len(), 16);
+    for i in 0..backbone.len() {
+        let turn = |angle: Option<f32>| angle.map_or(glam::Vec2::ZERO, glam::Vec2::from_angle);
+        let (phi, psi) = (turn(backbone.phi(i)), turn(backbone.psi(i)));
+        let cis = backbone.omega(i).map_or(0.0, |omega| omega.cos().max(0.0));
+        let mirrored = psi * glam::Vec2::new(1.0, -1.0);
+        let pairs = [
+            phi,
+            psi,
+            phi.rotate(phi),
+            psi.rotate(psi),
+            phi.rotate(psi),
+            phi.rotate(mirrored),
+            [1.0 - phi.length_squared(), 1.0 - psi.length_squared()].into(),
+            [cis, 0.0].into(),
+        ];
+        matrix
+            .row_mut(i)
+            .copy_from_slice(pairs.map(|pair| pair.to_array()).as_flattened());
+    }
+    matrix
+}
+
+#[simd]
+fn connect<S: Simd>(
+    _: S,
+    sites: &[Site],
+    neighbours: &Neighbours,
+    i: usize,
+    links: &mut [(u32, f32)],
+    edges: &mut [f32],
+) {
+    let own = &sites[i];
+    // Positive floats order as their bits do.
+    let mut near: Vec<u64> = neighbours
+        .around(own.cb.into(), RADIUS)
+        .iter()
+        .filter(|hit| hit.0 as usize != i)
+        .map(|hit| u64::from(hit.1.to_bits()) << 32 | u64::from(hit.0))
+        .collect();
+    let distance = |key: u64| f32::from_bits((key >> 32) as u32).sqrt();
+    let reach = if near.len() > NEIGHBOURS {
+        distance(*near.select_nth_unstable(NEIGHBOURS).1)
+    } else {
+        RADIUS
+    };
+    for ((&key, link), row) in near.iter().zip(links).zip(edges.as_chunks_mut().0) {
+        *link = (key as u32, (reach - distance(key)).min(1.0));
+        own.describe(&sites[key as u32 as usize], row);
+    }
+}

@@ -1,0 +1,72 @@
+//! A pair potential, trained on experimental structures alone: the log-odds that two residues
+//! which are far apart in the chain lie as real neighbours do. Being a plain sum over pairs, it
+//! keeps tracking the fold in models too rough for the encoder.
+
+use super::graph::{Graph, NEIGHBOURS};
+use super::matrix::Matrix;
+use super::site::EDGE_WIDTH;
+use super::tape::{Tape, Value};
+use crate::structure::{AminoAcid, Backbone};
+
+pub(crate) const INPUTS: usize = EDGE_WIDTH + 40;
+/// The columns of the result: the log-odds against a pair with random orientations and amino
+/// acids, and against one with random amino acids only.
+pub(crate) const ODDS: usize = 2;
+
+pub(crate) fn potential(tape: &mut Tape, pairs: Matrix) -> Value {
+    let pairs = tape.input(pairs);
+    let hidden = tape.rectified(pairs, 64);
+    let hidden = tape.rectified(hidden, 32);
+    tape.linear(hidden, 16)
+}
+
+pub(crate) fn push(pairs: &mut Matrix, edge: &[f32], amino_acids: [AminoAcid; 2]) {
+    let start = pairs.values.len() + EDGE_WIDTH;
+    pairs.values.extend_from_slice(edge);
+    pairs.values.extend_from_slice(&[0.0; 40]);
+    pairs.values[start + amino_acids[0] as usize] = 1.0;
+    pairs.values[start + 20 + amino_acids[1] as usize] = 1.0;
+}
+
+/// The links between residues five or more places apart: each one's number, its ends and its weight.
+pub(crate) fn distant(graph: &Graph) -> impl Iterator<Item = (usize, [usize; 2], f32)> {
+    let links = graph
+        .links
+        .iter()
+        .enumerate()
+        .map(|(link, &(j, weight))| (link, [link / NEIGHBOURS, j as usize], weight));
+    links.filter(|&(_, [i, j], weight)| {
+        weight > 0.0 && (graph.places[i] - graph.places[j]).abs() > 4
+    })
+}
+
+/// Each residue's sums of log-odds.
+pub(super) fn sums(
+    parameters: &[f32],
+    backbone: &Backbone,
+    graph: &Graph,
+    edges: &Matrix,
+) -> Vec<[f32; ODDS]> {
+    let mut sums = vec![[0.0; ODDS]; backbone.len()];
+    for links in distant(graph).collect::<Vec<_>>().chunks(192) {
+        let mut pairs = Matrix {
+            width: INPUTS,
+            values: Vec::with_capacity(links.len() * INPUTS),
+        };
+        for &(link, ends, _) in links {
+            push(
+                &mut pairs,
+                edges.row(link),
+                ends.map(|i| backbone.residues[i].amino_acid),
+            );
+        }
+        let mut tape = Tape::new(graph, parameters);
+        let odds = potential(&mut tape, pairs);
+        for (row, &(_, [i, _], weight)) in links.iter().enumerate() {
+            for (sum, odds) in sums[i].iter_mut().zip(tape.get(odds).row(row)) {
+                *sum += weight * odds.clamp(-3.0, 4.0);
+            }
+        }
+    }
+    sums
+}

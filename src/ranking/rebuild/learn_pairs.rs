@@ -1,0 +1,90 @@
+//! Training the pair potential to tell real pairs of neighbours from made-up ones.
+
+use glam::{Mat3A, Quat};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+use super::adam::{self, Schedule};
+use super::crystals::Crystal;
+use super::spoil::shake;
+use crate::ranking::network::encoder::sigmoid;
+use crate::ranking::network::graph::Graph;
+use crate::ranking::network::matrix::Matrix;
+use crate::ranking::network::parameters::Parameters;
+use crate::ranking::network::site::{EDGE_WIDTH, Site};
+use crate::ranking::network::tape::Tape;
+use crate::ranking::network::{pair_layers, pairs};
+use crate::{Progress, Result};
+
+/// The share of a structure's pairs that one visit uses.
+const SAMPLED: f64 = 0.25;
+
+pub(super) fn learn(
+    crystals: &[&Crystal],
+    epochs: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Parameters> {
+    progress.start("pairs", epochs);
+    let schedule = Schedule {
+        epochs,
+        batch: 4,
+        rate: 4e-3,
+        decay: 0.01,
+        seed,
+    };
+    let parameters = adam::train(
+        &pair_layers(),
+        crystals.len(),
+        &schedule,
+        progress,
+        |parameters, k, random| gradient(parameters, crystals[k], random),
+    )?;
+    Ok(Parameters::new(&parameters))
+}
+
+fn gradient(parameters: &[f32], crystal: &Crystal, random: &mut ChaCha8Rng) -> Vec<f32> {
+    let mut backbone = crystal.backbone.clone();
+    shake(&mut backbone, random.random_range(0.0..1.2), 0.1, random);
+    let (graph, geometry) = Graph::new(&backbone);
+    let (sites, links): (_, Vec<_>) = (
+        Site::all(&backbone, &graph.places),
+        pairs::distant(&graph).collect(),
+    );
+    // Rows come in threes: the real pair, one turned and renamed, and one only renamed.
+    let mut rows = Matrix::zeros(0, pairs::INPUTS);
+    for &(link, ends, _) in &links {
+        if !random.random_bool(SAMPLED) {
+            continue;
+        }
+        let [first, second] = ends.map(|i| {
+            sites[i].turned(Mat3A::from_quat(
+                Quat::from_array([(); 4].map(|()| random.sample(StandardNormal))).normalize(),
+            ))
+        });
+        let mut turned = [0.0; EDGE_WIDTH];
+        first.describe(&second, &mut turned);
+        let others =
+            [(); 2].map(|()| backbone.residues[random.random_range(0..backbone.len())].amino_acid);
+        pairs::push(
+            &mut rows,
+            geometry.edges.row(link),
+            ends.map(|i| backbone.residues[i].amino_acid),
+        );
+        pairs::push(&mut rows, &turned, others);
+        pairs::push(&mut rows, geometry.edges.row(link), others);
+    }
+    let mut tape = Tape::new(&graph, parameters);
+    let result = pairs::potential(&mut tape, rows);
+    let odds = tape.get(result);
+    let mut slopes = Matrix::zeros(odds.height(), odds.width);
+    for (real, column) in (0..odds.height())
+        .step_by(3)
+        .flat_map(|real| (0..pairs::ODDS).map(move |column| (real, column)))
+    {
+        slopes.row_mut(real)[column] = sigmoid(odds.row(real)[column]) - 1.0;
+        slopes.row_mut(real + 1 + column)[column] = sigmoid(odds.row(real + 1 + column)[column]);
+    }
+    tape.gradient(vec![(result, slopes)])
+}

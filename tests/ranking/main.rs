@@ -1,0 +1,8 @@
+//! The ranking commands, from outside.
+
+mod input;
+mod learning;
+mod outputs;
+mod real;
+mod scores;
+mod workspace;

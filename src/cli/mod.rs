@@ -12,9 +12,9 @@ mod pka;
 mod rank;
 mod ranker;
 mod ranking_output;
+mod rebuild;
 mod sequence;
 mod serve;
-mod rebuild;
 mod train;
 pub mod watch;
 
@@ -75,8 +75,7 @@ fn run(cli: Cli) -> Result<()> {
     if !matches!(cli.command, Command::Serve(_)) {
         pool = pool.use_current_thread();
     }
-    pool
-        .num_threads(cli.threads.map_or(0, NonZeroUsize::get))
+    pool.num_threads(cli.threads.map_or(0, NonZeroUsize::get))
         .build_global()
         .map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?;
     match cli.command {

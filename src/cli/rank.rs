@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::ranking_output::RankingOutput;
 use super::sequence::Pool;
 use super::watch::watch;
-use crate::ranking::{self,  RankOptions};
+use crate::ranking::{self, RankOptions};
 use crate::structure::{Part, Source};
 use crate::{Limits, Result};
 
@@ -37,7 +37,12 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&arguments.ranker)?;
     let (mut input, mut options) = (arguments.models.input()?, arguments.options.clone());
     input.native = arguments.native.as_ref().map(Source::path);
-    input.decoys.iter_mut().for_each(|source| source.part = arguments.part);
+    input
+        .decoys
+        .iter_mut()
+        .for_each(|source| source.part = arguments.part);
     options.shard |= arguments.part.is_some();
-    arguments.output.write(&watch(|progress| ranking::rank(&input, &ranker, &options, limits, progress))?)
+    arguments.output.write(&watch(|progress| {
+        ranking::rank(&input, &ranker, &options, limits, progress)
+    })?)
 }

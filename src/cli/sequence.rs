@@ -34,16 +34,29 @@ pub struct Pool {
 impl Pool {
     pub fn input(&self) -> Result<RankInput> {
         let read = |given: &str| match std::fs::read(given) {
-            Err(_) if given.bytes().all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b)) => Ok(given.to_owned()),
+            Err(_)
+                if given
+                    .bytes()
+                    .all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b)) =>
+            {
+                Ok(given.to_owned())
+            }
             bytes => Ok(crate::text::decode(&bytes.map_err(Error::io(given))?).into_owned()),
         };
         let sequence = self.sequence.as_deref().map(read).transpose()?;
-        Ok(RankInput { decoys: self.decoys.iter().map(Source::path).collect(), native: None, sequence })
+        Ok(RankInput {
+            decoys: self.decoys.iter().map(Source::path).collect(),
+            native: None,
+            sequence,
+        })
     }
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let input = arguments.pool.input()?;
     let sequence = watch(|progress| ranking::target_sequence(&input, limits, progress))?;
-    output::write(arguments.output.as_deref(), format!(">target\n{sequence}\n").as_bytes())
+    output::write(
+        arguments.output.as_deref(),
+        format!(">target\n{sequence}\n").as_bytes(),
+    )
 }

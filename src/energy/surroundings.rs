@@ -152,7 +152,7 @@ pub(super) fn contacts<S: Simd>(
     let (mut sums, mut electrostatics) = ([zero; 3], zero);
     let slots = if charged { SLOTS } else { H };
     for first in (0..around.close).step_by(lanes) {
-        for slot in 0..slots {
+        for (slot, dipole) in DIPOLES[..slots].iter().enumerate() {
             let points = around.points(simd, first, slot);
             let kinds = S::u32s::from_slice(
                 simd,
@@ -179,7 +179,7 @@ pub(super) fn contacts<S: Simd>(
                         );
                     }
                     if charged {
-                        let weight = bonded_weight(simd, bonds + (DIPOLES[slot] + DIPOLES[mine]))
+                        let weight = bonded_weight(simd, bonds + (dipole + DIPOLES[mine]))
                             * own.charges[mine];
                         electrostatics +=
                             coulomb(simd, squared) * around.charges(simd, first, slot) * weight;

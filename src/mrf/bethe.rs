@@ -208,8 +208,8 @@ fn edges<S: Simd, const T: usize>(
             terms: [0.0; T],
             entropy: -information,
         };
-        for term in 0..terms {
-            share.terms[term] = sums[term].reduce_sum() / total;
+        for (term, sum) in share.terms.iter_mut().zip(&sums).take(terms) {
+            *term = sum.reduce_sum() / total;
         }
         found.push((incidence.peer, share));
     }

@@ -34,7 +34,7 @@ pub use loss::{Loss, Truth};
 pub use merge::merge;
 pub use optimise::Optimiser;
 pub use pack::{PackedResidue, Packing, pack};
-pub use rank::{RankInput, RankOptions, rank};
+pub use rank::{RankInput, RankOptions, rank, target_sequence};
 pub use ranker::{BUILT_IN, Ranker, RankerFile, Scoring};
 pub use report::{Decoy, Ranking, ResidueScore};
 pub use statistics::Estimate;

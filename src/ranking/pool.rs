@@ -22,11 +22,11 @@ const RADIUS: f32 = 24.0;
 /// One pair of residues in so many is compared.
 const THINNING: u32 = 5;
 /// A distance that is off by this much counts half, in ångströms.
-const HALF_ERROR: f32 = 1.5;
+const HALF_ERROR: f32 = 1.0;
 /// Decoys more alike than this are copies: only the best of them is a reference.
-const COPY: f64 = 0.97;
+const COPY: f64 = 0.9;
 /// References more alike than this begin to share one vote.
-const KIN: f64 = 0.75;
+const KIN: f64 = 0.3;
 /// A decoy whose quality is lower by this is e times less likely to be the truth.
 const TEMPERATURE: f64 = 0.05;
 

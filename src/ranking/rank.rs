@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::score::{Placed, Scored, Unfit};
 use super::{Decoy, Ranker, Ranking, ResidueScore, pool};
 use crate::error::Rejected;
-use crate::structure::{Backbone, Native, Reading, Sequence, Similarity, Source, read_backbones};
+use crate::structure::{
+    Backbone, Native, Reading, Sequence, Similarity, Source, read_backbones, read_models,
+};
 use crate::{Error, Limits, Progress, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -95,6 +97,30 @@ pub fn rank(
     }
 }
 
+/// The sequence that [`rank`] would score the models against.
+pub fn target_sequence(
+    input: &RankInput,
+    limits: &Limits,
+    progress: &Progress,
+) -> Result<Sequence> {
+    let given = Truths::read(input, limits, progress)?.sequence;
+    let (models, rejected) = split(read_models(&input.decoys, limits, progress, |model| {
+        Sequence::of(&model.backbone)
+    })?);
+    let sequences: Vec<Sequence> = models.into_iter().map(|model| model.1).collect();
+    target(given, &sequences).ok_or(Error::NothingLeft {
+        what: "model",
+        rejected,
+    })
+}
+
+fn target(given: Option<Sequence>, models: &[Sequence]) -> Option<Sequence> {
+    given.map_or_else(
+        || Sequence::consensus(models),
+        |given| Some(given.repeated_as_in(models)),
+    )
+}
+
 /// The models that were read, by path, and those that were not.
 pub(super) fn split<T>(readings: Vec<Reading<T>>) -> (Vec<(String, T)>, Vec<Rejected>) {
     let (mut models, mut rejected) = (Vec::new(), Vec::new());
@@ -146,10 +172,10 @@ impl Truths {
         ranker: &'a Ranker,
         options: &'a RankOptions,
     ) -> Result<Job<'a>> {
-        let target = match self.sequence {
-            _ if options.mixed => None,
-            Some(given) => Some(given.repeated_as_in(sequences)),
-            None => Sequence::consensus(sequences),
+        let target = if options.mixed {
+            None
+        } else {
+            target(self.sequence, sequences)
         };
         let native = self.native.filter(|_| !sequences.is_empty()).map(|native| {
             let own = Sequence::of(&native);

@@ -2,6 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
+use super::source::is_structure;
+
 /// Part `index` of `count`, from 0. A file's path alone decides its part.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Part {
@@ -10,9 +12,21 @@ pub struct Part {
 }
 
 impl Part {
+    /// Whether the file need not even be opened. Any other might be an archive.
+    pub(super) fn rules_out(self, path: &str) -> bool {
+        is_structure(path) && !self.holds(path)
+    }
+
     pub(super) fn holds(self, path: &str) -> bool {
-        let digest = Sha256::digest(path);
-        digest[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte)) % self.count == self.index
+        // Whatever lies inside something named like a structure goes with it, so that
+        // `rules_out` need not look inside.
+        let mut heads = path.match_indices('/').map(|(end, _)| &path[..end]);
+        let digest = Sha256::digest(heads.find(|head| is_structure(head)).unwrap_or(path));
+        digest[..8]
+            .iter()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte))
+            % self.count
+            == self.index
     }
 }
 
@@ -21,8 +35,14 @@ impl std::str::FromStr for Part {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('/').map(|(k, n)| (k.parse::<u64>(), n.parse())) {
-            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => Ok(Self { index: k - 1, count }),
+        match text
+            .split_once('/')
+            .map(|(k, n)| (k.parse::<u64>(), n.parse()))
+        {
+            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => Ok(Self {
+                index: k - 1,
+                count,
+            }),
             _ => Err("expected K/N with K from 1 to N, such as 3/10"),
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::assemble::assemble;
 use super::atom::Record;
-use super::source::{Entry, extension, walk};
+use super::source::{Entry, extension, is_structure, walk};
 use super::{Atom, Backbone, ReadError, Source, mmcif, pdb};
 use crate::{Limits, Progress, Result};
 
@@ -96,11 +96,6 @@ pub fn read_models<T: Send>(
 
 /// Whether a file without atoms is a failed model, rather than something kept beside models.
 fn looks_like_a_model(entry: &Entry) -> bool {
-    let is_structure = |found: &str| {
-        ["pdb", "cif", "mmcif", "ent", "pqr", "ts"]
-            .iter()
-            .any(|known| found.starts_with(known))
-    };
     // CASP's files have no extension: BAKER_TS1.
     let is_casp = || {
         entry
@@ -109,7 +104,7 @@ fn looks_like_a_model(entry: &Entry) -> bool {
             .next()
             .is_some_and(|name| name.contains("TS"))
     };
-    entry.named || extension(entry.path).map_or_else(is_casp, |found| is_structure(&found))
+    entry.named || is_structure(entry.path) || (extension(entry.path).is_none() && is_casp())
 }
 
 fn parse<T>(

@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::ReadError;
 use super::watched::Watched;
+use super::{Part, ReadError};
 use crate::{Error, Limits, Progress, Result};
 
 /// What predictors and operating systems leave beside models.
@@ -33,6 +33,8 @@ const HEADER_BYTES: u64 = 1 << 20;
 pub struct Source {
     name: String,
     content: Content,
+    /// Read only this part of its files.
+    pub part: Option<Part>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,7 @@ impl Source {
         Self {
             name: path.to_string_lossy().into_owned(),
             content: Content::Path(path),
+            part: None,
         }
     }
 
@@ -56,6 +59,7 @@ impl Source {
         Self {
             name: name.into(),
             content: Content::Stretch(path.into(), bytes),
+            part: None,
         }
     }
 
@@ -63,6 +67,7 @@ impl Source {
         Self {
             name: name.into(),
             content: Content::Bytes(bytes.into()),
+            part: None,
         }
     }
 
@@ -86,33 +91,44 @@ pub(super) fn walk<T: Send>(
     progress: &Progress,
     visit: impl Fn(Entry) -> Result<Vec<T>> + Sync,
 ) -> Result<Vec<T>> {
-    let zero = || AtomicU64::new(0);
-    let walk = Walk {
-        limits,
-        progress,
-        visit,
-        entries: zero(),
-        packed: zero(),
-        unpacked: zero(),
-    };
+    let [entries, packed, unpacked] = &[0; 3].map(AtomicU64::new);
     progress.start("reading", 0);
-    gather(sources, |source| match &source.content {
-        Content::Bytes(bytes) => {
-            walk.count_entry(bytes.len() as u64)?;
-            walk.file(&source.name, Cursor::new(bytes), Depth::NAMED)
+    gather(sources, |source| {
+        let part = source.part;
+        let visit = |entry: Entry| {
+            if part.is_none_or(|part| part.holds(entry.path)) {
+                visit(entry)
+            } else {
+                Ok(Vec::new())
+            }
+        };
+        let walk = Walk {
+            limits,
+            progress,
+            visit,
+            part,
+            entries,
+            packed,
+            unpacked,
+        };
+        match &source.content {
+            Content::Bytes(bytes) => {
+                walk.count_entry(bytes.len() as u64)?;
+                walk.file(&source.name, Cursor::new(bytes), Depth::NAMED)
+            }
+            Content::Stretch(path, bytes) => {
+                let mut file = File::open(path).map_err(Error::io(&source.name))?;
+                file.seek(SeekFrom::Start(bytes.start))
+                    .map_err(Error::io(&source.name))?;
+                walk.on_disk(
+                    &source.name,
+                    file.take(bytes.end - bytes.start),
+                    Depth::NAMED,
+                )
+            }
+            Content::Path(path) if path.is_dir() => walk.folder(&source.name, path),
+            Content::Path(path) => walk.open(&source.name, path, Depth::NAMED),
         }
-        Content::Stretch(path, bytes) => {
-            let mut file = File::open(path).map_err(Error::io(&source.name))?;
-            file.seek(SeekFrom::Start(bytes.start))
-                .map_err(Error::io(&source.name))?;
-            walk.on_disk(
-                &source.name,
-                file.take(bytes.end - bytes.start),
-                Depth::NAMED,
-            )
-        }
-        Content::Path(path) if path.is_dir() => walk.folder(&source.name, path),
-        Content::Path(path) => walk.open(&source.name, path, Depth::NAMED),
     })
 }
 
@@ -128,6 +144,15 @@ fn gather<I: IntoParallelIterator, T: Send>(
 pub(super) fn extension(path: &str) -> Option<String> {
     let name = path.rsplit('/').next()?.to_ascii_lowercase();
     Some(name.trim_end_matches(".gz").rsplit_once('.')?.1.to_owned())
+}
+
+/// Whether the name is that of a structure file.
+pub(super) fn is_structure(path: &str) -> bool {
+    extension(path).is_some_and(|found| {
+        ["pdb", "cif", "mmcif", "ent", "pqr", "ts"]
+            .iter()
+            .any(|known| found.starts_with(known))
+    })
 }
 
 fn is_clutter(path: &str) -> bool {
@@ -158,9 +183,10 @@ struct Walk<'a, V> {
     limits: &'a Limits,
     progress: &'a Progress,
     visit: V,
-    entries: AtomicU64,
-    packed: AtomicU64,
-    unpacked: AtomicU64,
+    part: Option<Part>,
+    entries: &'a AtomicU64,
+    packed: &'a AtomicU64,
+    unpacked: &'a AtomicU64,
 }
 
 /// An archive's entry.
@@ -237,6 +263,9 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     }
 
     fn open(&self, name: &str, path: &std::path::Path, depth: Depth) -> Result<Vec<T>> {
+        if self.part.is_some_and(|part| part.rules_out(name)) {
+            return Ok(Vec::new());
+        }
         match File::open(path) {
             Ok(file) => self.on_disk(name, file, depth),
             Err(error) => self.refuse(name, damaged(error)),
@@ -369,10 +398,13 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
     ) -> Result<Member<T>> {
         let name = name.replace('\\', "/");
         self.count_entry(0)?;
-        if is_clutter(&name) || name.ends_with('/') {
+        let path = format!("{archive}/{}", name.trim_start_matches("./"));
+        if is_clutter(&name)
+            || name.ends_with('/')
+            || self.part.is_some_and(|part| part.rules_out(&path))
+        {
             return Ok(Member::Done(Vec::new()));
         }
-        let path = format!("{archive}/{}", name.trim_start_matches("./"));
         let mut left = size;
         let mut whole = Watched(reader.take(size), |read| {
             left -= read;

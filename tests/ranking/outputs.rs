@@ -81,6 +81,25 @@ fn merged_shards_equal_one_run() {
 }
 
 #[test]
+fn the_parts_of_a_pool_add_up_to_it() {
+    let here = Workspace::new();
+    here.write("bad.pdb", "")
+        .write("bad.zip", "PK\x03\x04")
+        .write("short", keep(&ubiquitin(), |k| k > 9));
+    let pool = "@/ubiquitin short bad.pdb bad.zip";
+    here.text(&format!("sequence {pool} -o target.fasta"));
+    for k in 1..=4 {
+        here.text(&format!(
+            "rank {pool} --part {k}/4 --sequence target.fasta --format json -o {k}.json"
+        ));
+    }
+    assert_eq!(
+        here.json("merge 4.json 2.json 1.json 3.json"),
+        here.json(&format!("rank {pool}"))
+    );
+}
+
+#[test]
 fn packing_keeps_the_backbone_with_its_names_and_numbers() {
     let here = Workspace::new();
     let given = edit(&ubiquitin(), |line, number| {

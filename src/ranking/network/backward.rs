@@ -5,7 +5,8 @@ use fearless_simd_macros::simd;
 
 use super::graph::NEIGHBOURS;
 use super::matrix::{Matrix, add_scaled, multiply, transposed};
-use super::tape::{POOLING, Step, Tape, Value, average, raw_messages};
+use super::region::spread;
+use super::tape::{POOLING, Step, Tape, Value, raw_messages};
 
 impl Tape<'_> {
     /// `seeds` are the loss's slopes in some of the tape's values.
@@ -111,7 +112,7 @@ fn backward<S: Simd>(simd: S, tape: &Tape<'_>, mut slopes: Vec<Matrix>) -> Vec<f
             }
             Step::Mean(input, region) => {
                 slopes[*input] = tape.take(&mut slopes, *input);
-                average(simd, tape.graph, *region, &slope, &mut slopes[*input], true);
+                spread(simd, region, &slope, &mut slopes[*input]);
             }
             Step::Messages {
                 edges,
@@ -173,6 +174,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::super::graph::{Graph, identities};
+    use super::super::region::Regions;
     use super::super::{encoder, encoder_layers, judge, judge_layers};
     use super::*;
     use crate::structure::{Source, read_backbones};
@@ -201,9 +203,10 @@ mod tests {
         // The loss is half the sum of squares of the outputs.
         let run = |is_judge: bool, parameters: &[f32]| {
             let (graph, geometry) = Graph::new(&backbone);
+            let regions = Regions::new(&graph);
             let mut tape = Tape::new(&graph, parameters);
             let outputs = if is_judge {
-                vec![judge::judge(&mut tape, inputs.clone())]
+                vec![judge::judge(&mut tape, &regions, inputs.clone())]
             } else {
                 let encoded = encoder::encode(&mut tape, geometry, identities(&backbone));
                 vec![

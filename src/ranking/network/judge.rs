@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use super::encoder::{Encoded, LDDT, REGISTER, log_softmax, sigmoid};
 use super::graph::Graph;
 use super::matrix::Matrix;
-use super::tape::{Region, Tape, Value};
+use super::region::{Region, Regions, WIDTH};
+use super::tape::{Tape, Value};
 use crate::ranking::Features;
 use crate::structure::Backbone;
 
 pub(crate) const INPUTS: usize = 52;
-const WIDTH: usize = 32;
 
 /// The amino acids' frequencies in soluble proteins, in per cent.
 #[rustfmt::skip]
@@ -163,12 +163,12 @@ fn surroundings(graph: &Graph, i: usize) -> [f32; 3] {
 }
 
 /// The first column of the result is the logit of the residue's lDDT.
-pub(crate) fn judge(tape: &mut Tape, inputs: Matrix) -> Value {
+pub(crate) fn judge<'a>(tape: &mut Tape<'a>, regions: &'a Regions, inputs: Matrix) -> Value {
     let inputs = tape.input(inputs);
     let mut state = tape.rectified(inputs, WIDTH);
-    for reach in [3, 10, 5] {
-        let [space, chain, whole] = [Region::Space, Region::Chain(reach), Region::Whole]
-            .map(|region| tape.mean(state, region));
+    for chain in &regions.chains {
+        let [space, chain, whole] =
+            [&regions.space, chain, &Region::Whole].map(|region| tape.mean(state, region));
         let all = tape.concatenate(&[state, space, chain, whole]);
         let change = tape.rectified(all, WIDTH);
         state = tape.add(state, change);

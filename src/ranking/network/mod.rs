@@ -8,6 +8,7 @@ pub(super) mod judge;
 pub(super) mod matrix;
 pub(super) mod pairs;
 pub(super) mod parameters;
+pub(super) mod region;
 pub(super) mod site;
 pub(super) mod tape;
 
@@ -17,6 +18,7 @@ use encoder::{Encoded, WELLS, encode, log_softmax, sigmoid};
 use graph::{Graph, identities};
 use matrix::Matrix;
 use parameters::Parameters;
+use region::Regions;
 use tape::{Layer, Tape};
 
 use super::Features;
@@ -96,9 +98,10 @@ pub(super) fn pronounce(
     (graph, inputs): &(Graph, Matrix),
     features: &mut [Features],
 ) {
+    let regions = Regions::new(graph);
     for parameters in judges {
         let mut tape = Tape::new(graph, parameters.values());
-        let result = judge::judge(&mut tape, inputs.clone());
+        let result = judge::judge(&mut tape, &regions, inputs.clone());
         for (i, features) in features.iter_mut().enumerate() {
             // Weights from an uploaded file could overflow; the result must be a number all the same.
             features.quality +=
@@ -108,21 +111,22 @@ pub(super) fn pronounce(
 }
 
 /// The layers of a network, found by running it on no residues.
-fn layers(network: impl FnOnce(&mut Tape, graph::Geometry)) -> Vec<Layer> {
+fn layers(network: impl for<'a> FnOnce(&mut Tape<'a>, &'a Regions, graph::Geometry)) -> Vec<Layer> {
     let (graph, geometry) = Graph::new(&Backbone::default());
+    let regions = Regions::new(&graph);
     let mut tape = Tape::new(&graph, &[]);
-    network(&mut tape, geometry);
+    network(&mut tape, &regions, geometry);
     tape.layers
 }
 
 pub(super) fn encoder_layers() -> Vec<Layer> {
-    layers(|tape, geometry| _ = encode(tape, geometry, identities(&Backbone::default())))
+    layers(|tape, _, geometry| _ = encode(tape, geometry, identities(&Backbone::default())))
 }
 
 pub(super) fn pair_layers() -> Vec<Layer> {
-    layers(|tape, _| _ = pairs::potential(tape, Matrix::zeros(0, pairs::INPUTS)))
+    layers(|tape, _, _| _ = pairs::potential(tape, Matrix::zeros(0, pairs::INPUTS)))
 }
 
 pub(super) fn judge_layers() -> Vec<Layer> {
-    layers(|tape, _| _ = judge::judge(tape, Matrix::zeros(0, judge::INPUTS)))
+    layers(|tape, regions, _| _ = judge::judge(tape, regions, Matrix::zeros(0, judge::INPUTS)))
 }

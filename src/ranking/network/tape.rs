@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::graph::{Graph, NEIGHBOURS};
 use super::matrix::{Matrix, add_scaled, multiply};
+use super::region::{Region, average};
 use crate::simd::{level, load, store};
 
 /// Rows that one task takes on.
@@ -31,16 +32,7 @@ impl Layer {
     }
 }
 
-/// Over which residues a mean is taken.
-#[derive(Clone, Copy)]
-pub(super) enum Region {
-    Space,
-    /// So many places either way.
-    Chain(i32),
-    Whole,
-}
-
-pub(super) enum Step {
+pub(super) enum Step<'a> {
     Input,
     Dense {
         input: Value,
@@ -49,7 +41,7 @@ pub(super) enum Step {
     },
     Concatenate(Vec<Value>),
     Add(Value, Value),
-    Mean(Value, Region),
+    Mean(Value, &'a Region),
     Messages {
         edges: Value,
         receivers: Value,
@@ -61,7 +53,7 @@ pub(super) enum Step {
 pub(crate) struct Tape<'a> {
     pub(super) graph: &'a Graph,
     pub(super) parameters: &'a [f32],
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Step<'a>>,
     pub(super) values: Vec<Matrix>,
     /// Layers take their parameters in the order of their use.
     pub layers: Vec<Layer>,
@@ -82,7 +74,7 @@ impl<'a> Tape<'a> {
         &self.values[value]
     }
 
-    fn push(&mut self, step: Step, matrix: Matrix) -> Value {
+    fn push(&mut self, step: Step<'a>, matrix: Matrix) -> Value {
         self.steps.push(step);
         self.values.push(matrix);
         self.values.len() - 1
@@ -148,10 +140,10 @@ impl<'a> Tape<'a> {
         self.push(Step::Add(a, b), sum)
     }
 
-    pub(super) fn mean(&mut self, input: Value, region: Region) -> Value {
+    pub(super) fn mean(&mut self, input: Value, region: &'a Region) -> Value {
         let rows = &self.values[input];
         let mut out = Matrix::zeros(rows.height(), rows.width);
-        dispatch!(level(), simd => average(simd, self.graph, region, rows, &mut out, false));
+        dispatch!(level(), simd => average(simd, region, rows, &mut out));
         self.push(Step::Mean(input, region), out)
     }
 
@@ -246,68 +238,6 @@ fn pool<S: Simd>(
                     .mul_add(weight, sum);
             }
             store::<S>(sum * POOLING, out, at);
-        }
-    }
-}
-
-/// Adds each residue's mean over a region to `out`; or, if `backwards`, applies the transpose.
-#[simd]
-pub(super) fn average<S: Simd>(
-    simd: S,
-    graph: &Graph,
-    region: Region,
-    rows: &Matrix,
-    out: &mut Matrix,
-    backwards: bool,
-) {
-    let (count, width) = (rows.height(), rows.width);
-    let mut members: Vec<(u32, f32)> = Vec::new();
-    let mut whole = vec![0.0; width];
-    if let Region::Whole = region {
-        rows.values
-            .chunks_exact(width)
-            .for_each(|row| add_scaled(&mut whole, 1.0 / count as f32, row));
-    }
-    for i in 0..count {
-        members.clear();
-        match region {
-            Region::Whole => {
-                add_scaled(out.row_mut(i), 1.0, &whole);
-                continue;
-            }
-            Region::Space => members.extend(graph.around(i).iter().chain([&(i as u32, 1.0)])),
-            Region::Chain(reach) => {
-                let weight = |j: usize| {
-                    (
-                        j as u32,
-                        (reach + 1 - (graph.places[j] - graph.places[i]).abs()).max(0) as f32,
-                    )
-                };
-                members.extend(
-                    (i.saturating_sub(reach as usize)..count.min(i + reach as usize + 1))
-                        .map(weight),
-                );
-            }
-        }
-        let scale = members.iter().map(|member| member.1).sum::<f32>().recip();
-        for at in (0..width).step_by(S::f32s::LEN) {
-            if backwards {
-                let slope = load(simd, rows.row(i), at) * scale;
-                for &(j, weight) in &members {
-                    let at = j as usize * width + at;
-                    store::<S>(
-                        slope.mul_add(weight, load(simd, &out.values, at)),
-                        &mut out.values,
-                        at,
-                    );
-                }
-            } else {
-                let mut sum = S::f32s::splat(simd, 0.0);
-                for &(j, weight) in &members {
-                    sum = load(simd, &rows.values, j as usize * width + at).mul_add(weight, sum);
-                }
-                store::<S>(sum * scale, out.row_mut(i), at);
-            }
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::ranking::network::graph::Graph;
 use crate::ranking::network::judge::{Evidence, judge};
 use crate::ranking::network::matrix::Matrix;
 use crate::ranking::network::parameters::Parameters;
+use crate::ranking::network::region::Regions;
 use crate::ranking::network::tape::Tape;
 use crate::ranking::network::{Network, judge_layers, pronounce};
 use crate::ranking::targets::{Example, Target};
@@ -152,14 +153,21 @@ fn gradient(
     evidence: &[(Graph, Matrix)],
     random: &mut ChaCha8Rng,
 ) -> Vec<f32> {
-    let run = |place: usize| {
-        let k = if place == 0 && random.random_bool(0.3) {
+    let draw = |place: usize| {
+        if place == 0 && random.random_bool(0.3) {
             0
         } else {
             random.random_range(1..evidence.len())
-        };
+        }
+    };
+    let drawn: Vec<_> = (0..LIST)
+        .map(draw)
+        .map(|k| (k, Regions::new(&evidence[k].0)))
+        .collect();
+    let run = |place: usize| {
+        let (k, ref regions) = drawn[place];
         let mut tape = Tape::new(&evidence[k].0, parameters);
-        let result = judge(&mut tape, evidence[k].1.clone());
+        let result = judge(&mut tape, regions, evidence[k].1.clone());
         let truth = target.list(true)[k]
             .similarity
             .residue_lddt

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 
 use super::atom_type::{AMIDE_N, CARBONYL_O, Kind};
 use super::contact::{CUTOFF, Contacts, bonded_weight, coulomb};
-use super::fixed::{DIPOLES, EXTENT, Fixed, H, O, REACHES, SLOTS};
+use super::fixed::{CB, DIPOLES, EXTENT, Fixed, H, O, REACHES, SLOTS};
 use super::hydrogen_bond::{self, Bond};
 use super::points::Points;
 use super::template::Reach;
@@ -30,6 +30,8 @@ static PATHS: [[[f32; 32]; 3]; SLOTS] = {
         ) = (c + 4.0, c + 1.0, n, ca, c, n + 1.0, n + 4.0);
         slot += 1;
     }
+    // A side chain reaches its own CB before CA.
+    paths[CB][1][2] = -1.0;
     paths
 };
 

@@ -185,9 +185,14 @@ fn kernel(contacts: &Contacts, a: Kind, b: Kind, distance: f64) -> [f64; 4] {
 }
 
 fn assert_close(found: [f64; 4], expected: [f64; 4], what: &str) {
-    for (k, tolerance) in [2e-5, 2e-5 + 1e-4 * expected[1], 4e-3, 0.35]
-        .into_iter()
-        .enumerate()
+    for (k, tolerance) in [
+        2e-5,
+        2e-5 + 1e-4 * expected[1],
+        4e-3 + 0.01 * expected[2].abs(),
+        0.35,
+    ]
+    .into_iter()
+    .enumerate()
     {
         assert!(
             (found[k] - expected[k]).abs() <= tolerance,

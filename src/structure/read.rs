@@ -114,6 +114,9 @@ fn parse<T>(
     admit: impl Fn() -> Result<()>,
     keep: impl Fn(Model) -> T,
 ) -> Result<Vec<Reading<T>>> {
+    // Text copied from a web page keeps its columns with no-break spaces.
+    let respaced = text.contains('\u{a0}').then(|| text.replace('\u{a0}', " "));
+    let text = respaced.as_deref().unwrap_or(text);
     let is_mmcif = mmcif::recognises(text);
     let within = |residues: u64| {
         limits

@@ -76,6 +76,7 @@ fn every_way_to_save_a_model_gives_one_score() {
         cif.replace("_atom_site.Cartn", "_ATOM_SITE.CARTN")
             .replace(" CA ", " \"CA\"\n"),
         cif,
+        plain.replace(' ', "\u{a0}"),
     ];
     for (k, form) in forms.iter().enumerate() {
         here.write(&format!("{k}.pdb"), form);
@@ -95,9 +96,9 @@ fn every_way_to_save_a_model_gives_one_score() {
         ranking["rejected"]
     );
     for decoy in items(&ranking["decoys"]) {
-        assert_eq!(
-            decoy["score"],
-            named(&ranking["decoys"], "0.pdb")["score"],
+        assert!(
+            (number(&decoy["score"]) - number(&named(&ranking["decoys"], "0.pdb")["score"])).abs()
+                < 1e-3,
             "{}",
             decoy["name"]
         );

@@ -20,6 +20,8 @@ pub(crate) struct Graph {
     pub links: Vec<(u32, f32)>,
     /// Between CB atoms, for each link.
     distances: Vec<f32>,
+    /// Soft counts of all residues within the radius: on the side that CB points to, and on the other.
+    pub half_spheres: Vec<[f32; 2]>,
     /// Places along the chain; a break leaves a space.
     pub places: Vec<i32>,
 }
@@ -59,7 +61,7 @@ impl Graph {
         let rows = links
             .par_chunks_mut(NEIGHBOURS)
             .zip(edges.values.par_chunks_mut(NEIGHBOURS * EDGE_WIDTH));
-        rows.enumerate().with_min_len(128).for_each(|(i, (links, edges))| dispatch!(crate::simd::level(), simd => connect(simd, &sites, &neighbours, i, links, edges)));
+        let half_spheres = rows.enumerate().with_min_len(128).map(|(i, (links, edges))| dispatch!(crate::simd::level(), simd => connect(simd, &sites, &neighbours, i, links, edges))).collect();
         let apart = |(k, &(j, _)): (usize, &(u32, f32))| {
             sites[k / NEIGHBOURS].cb.distance(sites[j as usize].cb)
         };
@@ -68,6 +70,7 @@ impl Graph {
             Self {
                 links,
                 distances,
+                half_spheres,
                 places,
             },
             Geometry {
@@ -120,6 +123,7 @@ fn torsions(backbone: &Backbone) -> Matrix {
     matrix
 }
 
+/// Fills in residue i's links and edges, and returns its half spheres.
 #[simd]
 fn connect<S: Simd>(
     _: S,
@@ -128,7 +132,7 @@ fn connect<S: Simd>(
     i: usize,
     links: &mut [(u32, f32)],
     edges: &mut [f32],
-) {
+) -> [f32; 2] {
     let own = &sites[i];
     // Positive floats order as their bits do.
     let mut near: Vec<u64> = neighbours
@@ -147,4 +151,11 @@ fn connect<S: Simd>(
         *link = (key as u32, (reach - distance(key)).min(1.0));
         own.describe(&sites[key as u32 as usize], row);
     }
+    let outward = own.outward();
+    near.iter().fold([0.0; 2], |[front, back], &key| {
+        let weight = (0.5 * (RADIUS - distance(key))).min(1.0);
+        let ahead =
+            (0.5 + 0.25 * outward.dot(sites[key as u32 as usize].cb - own.cb)).clamp(0.0, 1.0);
+        [front + weight * ahead, back + weight * (1.0 - ahead)]
+    })
 }

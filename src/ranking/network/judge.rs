@@ -11,11 +11,15 @@ use super::tape::{Tape, Value};
 use crate::ranking::Features;
 use crate::structure::Backbone;
 
-pub(crate) const INPUTS: usize = 52;
+pub(crate) const INPUTS: usize = 56;
 
 /// The amino acids' frequencies in soluble proteins, in per cent.
 #[rustfmt::skip]
 const BACKGROUND: [f32; 20] = [8.2, 5.0, 4.4, 5.9, 1.4, 3.7, 6.6, 7.4, 2.3, 5.7, 9.0, 5.9, 2.1, 4.0, 4.6, 6.0, 5.7, 1.5, 3.6, 7.0];
+
+/// Kyte & Doolittle (1982).
+#[rustfmt::skip]
+const HYDROPATHY: [f32; 20] = [1.8, -4.5, -3.5, -3.5, 2.5, -3.5, -3.5, -0.4, -3.2, 4.5, 3.8, -3.9, 1.9, 2.8, -1.6, -0.8, -0.7, -0.9, -1.3, 4.2];
 
 /// A group of a judge's inputs, which an experiment can leave out.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -134,6 +138,10 @@ pub(crate) fn inputs(
         row[39..42].copy_from_slice(&surroundings(tape.graph, i));
         row[42..48].copy_from_slice(&tape.get(encoded.torsions).row(i)[..6]);
         let count = 4.0 * (row[40] + 1.0) + 2.0;
+        let [front, back] = tape.graph.half_spheres[i].map(|count| count / 12.0 - 2.0);
+        // Past the largest proteins that it was trained on, a judge sees no difference in size.
+        let size = (backbone.len().clamp(40, 600) as f32 / 160.0).ln();
+        row[52..56].copy_from_slice(&[front, back, front * HYDROPATHY[kind] / 3.0, size]);
         features[i].pair = odds[i][1].into();
         row[Evidence::Pairs.columns()].copy_from_slice(&[
             0.2 * odds[i][0] - 1.0,

@@ -47,6 +47,12 @@ impl Site {
         backbone.residues.iter().zip(places).map(site).collect()
     }
 
+    /// The direction from CA to CB.
+    #[inline(always)]
+    pub fn outward(&self) -> Vec3A {
+        (self.tip - self.cb).normalize_or_zero()
+    }
+
     /// Rotated about its CB.
     pub fn turned(&self, rotation: Mat3A) -> Self {
         let turn = |point: Vec3A| self.cb + rotation * (point - self.cb);

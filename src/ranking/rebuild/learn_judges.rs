@@ -146,7 +146,8 @@ pub(super) fn learn(
     Ok(judges)
 }
 
-/// The loss is each residue's cross-entropy, and the squared error in how the models differ.
+/// The loss is each residue's cross-entropy, softened for large errors, and the squared error in
+/// how the models differ.
 fn gradient(
     parameters: &[f32],
     target: &Target,
@@ -186,9 +187,11 @@ fn gradient(
     for (tape, result, errors, bias) in &runs {
         let mut slopes = Matrix::zeros(errors.len(), tape.get(*result).width);
         for (i, &(quality, error)) in errors.iter().enumerate() {
-            slopes.row_mut(i)[0] =
-                (error + CONTRAST * (bias - shared) * 4.0 * quality * (1.0 - quality)) * 100.0
-                    / errors.len() as f32;
+            slopes.row_mut(i)[0] = (0.6 * error.clamp(-0.08, 0.08)
+                + 0.5 * error
+                + CONTRAST * (bias - shared) * 4.0 * quality * (1.0 - quality))
+                * 100.0
+                / errors.len() as f32;
         }
         total
             .iter_mut()

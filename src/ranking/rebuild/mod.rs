@@ -46,7 +46,7 @@ pub struct RebuildOptions {
     #[arg(long, default_value_t, value_name = "N")]
     pub seed: u32,
     /// Passes of the encoder over the experimental structures
-    #[arg(long, default_value_t = 90, value_name = "N")]
+    #[arg(long, default_value_t = 40, value_name = "N")]
     pub epochs: usize,
     /// Leave a group of terms out of the cross-validation, to see what it adds
     #[arg(long, value_enum, value_name = "GROUP")]
@@ -95,7 +95,7 @@ pub fn rebuild(
         Some(network) => network.clone(),
         None => Network {
             encoder: learn_encoder::learn(&seen, options.epochs, seed, progress)?,
-            pairs: learn_pairs::learn(&seen, options.epochs.div_ceil(3), seed, progress)?,
+            pairs: learn_pairs::learn(&seen, options.epochs.div_ceil(2), seed, progress)?,
             judges: Vec::new(),
         },
     };

@@ -53,8 +53,8 @@ pub(super) fn spoil(native: &Backbone, random: &mut ChaCha8Rng) -> Spoiled {
         ..Backbone::default()
     };
     let shape = match random.random::<f32>() {
-        ..0.25 => Shape::Exact,
-        ..0.7 => Shape::Drifted,
+        ..0.2 => Shape::Exact,
+        ..0.8 => Shape::Drifted,
         _ => Shape::Misfolded,
     };
     for _ in 0..if shape == Shape::Misfolded {
@@ -68,8 +68,8 @@ pub(super) fn spoil(native: &Backbone, random: &mut ChaCha8Rng) -> Spoiled {
         Shape::Exact => shake(&mut backbone, 0.0, 0.03, random),
         _ => shake(
             &mut backbone,
-            random.random::<f32>().powi(2) * 1.5,
-            random.random_range(0.03..0.2),
+            random.random::<f32>() * 2.0,
+            random.random_range(0.05..0.3),
             random,
         ),
     }

@@ -359,7 +359,11 @@ fn a_whole_arrangement_matches_a_sum_over_all_pairs_of_atoms() {
         }
     }
     let found = field.mrf.terms(&states);
-    for (k, tolerance) in [0.02, 0.02, 0.3, 0.02].into_iter().enumerate() {
+    // Solvation alone is a fitted cubic.
+    for (k, tolerance) in [0.02, 0.02, 0.002 * expected[2], 0.02]
+        .into_iter()
+        .enumerate()
+    {
         assert!(
             (found[k] - expected[k]).abs() < tolerance,
             "{found:?} against {expected:?}"

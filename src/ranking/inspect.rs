@@ -1,7 +1,8 @@
 //! One model of a ranking, with all that a viewer needs to draw it.
 
 use super::annotate::annotated;
-use super::rank::{Truths, split};
+use super::job::Truths;
+use super::rank::split;
 use super::{RankInput, RankOptions, Ranker, ResidueScore, StructureFile, StructureFormat, names};
 use crate::structure::{Model, Sequence, read_models};
 use crate::{Error, Limits, Progress, Result};

@@ -6,6 +6,7 @@ mod evaluate;
 mod features;
 mod formats;
 mod inspect;
+mod job;
 mod loss;
 mod merge;
 mod names;

@@ -8,6 +8,7 @@ mod atom;
 mod backbone;
 mod compare;
 mod consensus;
+mod file_name;
 pub mod geometry;
 pub mod lddt;
 mod mmcif;
@@ -18,7 +19,7 @@ mod read;
 mod sequence;
 mod source;
 mod superpose;
-mod watched;
+mod walk;
 pub mod write;
 
 pub use align::Placement;

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::source::is_structure;
+use super::file_name::is_structure;
 
 /// Part `index` of `count`, from 0. A file's path alone decides its part.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::assemble::assemble;
 use super::atom::Record;
-use super::source::{Entry, extension, is_structure, walk};
+use super::file_name::{extension, is_structure};
+use super::walk::{Entry, walk};
 use super::{Atom, Backbone, ReadError, Source, mmcif, pdb};
 use crate::{Limits, Progress, Result};
 

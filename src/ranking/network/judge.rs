@@ -11,7 +11,7 @@ use super::tape::{Tape, Value};
 use crate::ranking::Features;
 use crate::structure::Backbone;
 
-pub(crate) const INPUTS: usize = 56;
+pub(crate) const INPUTS: usize = 55;
 
 /// The amino acids' frequencies in soluble proteins, in per cent.
 #[rustfmt::skip]
@@ -139,9 +139,7 @@ pub(crate) fn inputs(
         row[42..48].copy_from_slice(&tape.get(encoded.torsions).row(i)[..6]);
         let count = 4.0 * (row[40] + 1.0) + 2.0;
         let [front, back] = tape.graph.half_spheres[i].map(|count| count / 12.0 - 2.0);
-        // Past the largest proteins that it was trained on, a judge sees no difference in size.
-        let size = (backbone.len().clamp(40, 600) as f32 / 160.0).ln();
-        row[52..56].copy_from_slice(&[front, back, front * HYDROPATHY[kind] / 3.0, size]);
+        row[52..55].copy_from_slice(&[front, back, front * HYDROPATHY[kind] / 3.0]);
         features[i].pair = odds[i][1].into();
         row[Evidence::Pairs.columns()].copy_from_slice(&[
             0.2 * odds[i][0] - 1.0,

@@ -28,7 +28,7 @@ const LIST: usize = 4;
 const KINSHIP: f64 = 0.03;
 
 /// How much an error in the difference between a target's models counts, against a residue's own.
-const CONTRAST: f32 = 6.0;
+const CONTRAST: f32 = 15.0;
 const EPOCHS: usize = 12;
 
 /// For each target, the first target of its family.
@@ -146,8 +146,7 @@ pub(super) fn learn(
     Ok(judges)
 }
 
-/// The loss is each residue's cross-entropy, softened for large errors, and the squared error in
-/// how the models differ.
+/// The loss is each residue's cross-entropy, and the squared error in how the models differ.
 fn gradient(
     parameters: &[f32],
     target: &Target,
@@ -187,11 +186,9 @@ fn gradient(
     for (tape, result, errors, bias) in &runs {
         let mut slopes = Matrix::zeros(errors.len(), tape.get(*result).width);
         for (i, &(quality, error)) in errors.iter().enumerate() {
-            slopes.row_mut(i)[0] = (0.6 * error.clamp(-0.08, 0.08)
-                + 0.5 * error
-                + CONTRAST * (bias - shared) * 4.0 * quality * (1.0 - quality))
-                * 100.0
-                / errors.len() as f32;
+            slopes.row_mut(i)[0] =
+                (error + CONTRAST * (bias - shared) * 4.0 * quality * (1.0 - quality)) * 100.0
+                    / errors.len() as f32;
         }
         total
             .iter_mut()

@@ -46,7 +46,7 @@ pub struct RebuildOptions {
     #[arg(long, default_value_t, value_name = "N")]
     pub seed: u32,
     /// Passes of the encoder over the experimental structures
-    #[arg(long, default_value_t = 40, value_name = "N")]
+    #[arg(long, default_value_t = 60, value_name = "N")]
     pub epochs: usize,
     /// Leave a group of terms out of the cross-validation, to see what it adds
     #[arg(long, value_enum, value_name = "GROUP")]

@@ -286,8 +286,21 @@ fn packing_is_what_the_command_prints() {
 }
 
 #[test]
-fn annotating_needs_a_ranker_that_predicts_quality() {
+fn annotating_is_what_the_command_prints_and_what_a_ranking_job_shows() {
     let server = Server::start(&[]);
+    server.write(&[("m.pdb".into(), model(1))]);
+    let (expected, file) = (server.command("annotate m.pdb"), Payload::raw(model(1)));
+    assert_eq!(server.post("/v1/annotate", &file).text, expected);
+    assert_eq!(
+        server.result(&server.submit("/v1/annotate", &file)).text,
+        expected
+    );
+    let job = server.submit("/v1/rank", &file);
+    server.result(&job);
+    assert_eq!(
+        server.get(&format!("{job}/models?model=upload")).text,
+        expected
+    );
     server
         .post("/v1/annotate?ranker=physics", &Payload::raw(model(1)))
         .refused(400, "predicts no quality");

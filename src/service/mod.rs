@@ -8,6 +8,7 @@ mod access;
 mod answer;
 mod app;
 mod body;
+mod dashboard;
 mod jobs;
 mod lanes;
 mod metrics;

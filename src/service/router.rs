@@ -12,7 +12,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::app::Shared;
 use super::problem::Problem;
-use super::{access, body, observe, routes, specification, submit, workers};
+use super::{access, body, dashboard, observe, routes, specification, submit, workers};
 
 pub fn router(app: &Shared) -> Router {
     let guarded =
@@ -23,6 +23,7 @@ pub fn router(app: &Shared) -> Router {
         .compress_when(DefaultPredicate::new().and(SizeAbove::new(1024)));
     let mut router = api
         .merge(specification::routes(paths))
+        .merge(dashboard::routes())
         .fallback(async |uri: Uri| {
             Problem::not_found(format_args!(
                 "there is nothing at {}; /docs lists the routes",

@@ -148,6 +148,7 @@ impl Ranker {
             &field.mrf.terms(&potentials.max_product(messages)),
             &weights,
         );
+        // The networks reuse their memory.
         drop(potentials);
         drop(field);
         if let Some(network) = &self.scoring().network {

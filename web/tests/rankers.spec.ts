@@ -8,6 +8,7 @@ test("a ranker is trained, compared, evaluated and deleted", async ({ page }) =>
   await page.getByLabel("Store as").fill("mine");
   await page.getByLabel("Start from").selectOption("physics");
   await button(page, "Train").click();
+  await expect(page).toHaveURL(/#\/jobs\//);
   const { training } = JSON.parse(await download(page, "JSON")) as Api["RankerFile"];
   await expect(dots(plot(page, "Loss after each evaluation"))).toHaveCount(training?.loss_curve.length ?? -1);
   await expect(card(page, "Weights").getByRole("columnheader")).toHaveText(["Weight", "physics", "mine"]);

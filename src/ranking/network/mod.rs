@@ -18,6 +18,7 @@ use encoder::{Encoded, WELLS, encode, log_softmax, sigmoid};
 use graph::{Graph, identities};
 use matrix::Matrix;
 use parameters::Parameters;
+use rayon::prelude::*;
 use region::Regions;
 use tape::{Layer, Tape};
 
@@ -99,13 +100,17 @@ pub(super) fn pronounce(
     features: &mut [Features],
 ) {
     let regions = Regions::new(graph);
-    for parameters in judges {
+    let verdict = |parameters: &Parameters| -> Vec<f32> {
         let mut tape = Tape::new(graph, parameters.values());
         let result = judge::judge(&mut tape, &regions, inputs.clone());
-        for (i, features) in features.iter_mut().enumerate() {
-            // Weights from an uploaded file could overflow; the result must be a number all the same.
-            features.quality +=
-                f64::from(sigmoid(tape.get(result).row(i)[0]).max(0.0)) / judges.len() as f64;
+        // Weights from an uploaded file could overflow; the result must be a number all the same.
+        (0..inputs.height())
+            .map(|i| sigmoid(tape.get(result).row(i)[0]).max(0.0))
+            .collect()
+    };
+    for verdict in judges.par_iter().map(verdict).collect::<Vec<_>>() {
+        for (features, quality) in features.iter_mut().zip(verdict) {
+            features.quality += f64::from(quality) / judges.len() as f64;
         }
     }
 }

@@ -2,6 +2,8 @@
 //! which are far apart in the chain lie as real neighbours do. Being a plain sum over pairs, it
 //! keeps tracking the fold in models too rough for the encoder.
 
+use rayon::prelude::*;
+
 use super::graph::{Graph, NEIGHBOURS};
 use super::matrix::Matrix;
 use super::site::EDGE_WIDTH;
@@ -47,8 +49,7 @@ pub(super) fn sums(
     graph: &Graph,
     edges: &Matrix,
 ) -> Vec<[f32; ODDS]> {
-    let mut sums = vec![[0.0; ODDS]; backbone.len()];
-    for links in distant(graph).collect::<Vec<_>>().chunks(192) {
+    let odds = |links: &[(usize, [usize; 2], f32)]| -> Vec<[f32; ODDS]> {
         let mut pairs = Matrix {
             width: INPUTS,
             values: Vec::with_capacity(links.len() * INPUTS),
@@ -62,10 +63,16 @@ pub(super) fn sums(
         }
         let mut tape = Tape::new(graph, parameters);
         let odds = potential(&mut tape, pairs);
-        for (row, &(_, [i, _], weight)) in links.iter().enumerate() {
-            for (sum, odds) in sums[i].iter_mut().zip(tape.get(odds).row(row)) {
-                *sum += weight * odds.clamp(-3.0, 4.0);
-            }
+        (0..links.len())
+            .map(|row| std::array::from_fn(|k| tape.get(odds).row(row)[k]))
+            .collect()
+    };
+    let links: Vec<_> = distant(graph).collect();
+    let odds: Vec<_> = links.par_chunks(192).map(odds).collect();
+    let mut sums = vec![[0.0; ODDS]; backbone.len()];
+    for (&(_, [i, _], weight), odds) in links.iter().zip(odds.iter().flatten()) {
+        for (sum, odds) in sums[i].iter_mut().zip(odds) {
+            *sum += weight * odds.clamp(-3.0, 4.0);
         }
     }
     sums

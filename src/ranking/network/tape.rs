@@ -109,7 +109,7 @@ impl<'a> Tape<'a> {
             .values
             .par_chunks_mut(CHUNK * outputs)
             .zip(rows.values.par_chunks(CHUNK * rows.width));
-        chunks.with_min_len(8).for_each(|(out, rows)| dispatch!(level(), simd => dense(simd, out, rows, &self.parameters[layer.range()], outputs, rectified)));
+        chunks.with_min_len(2).for_each(|(out, rows)| dispatch!(level(), simd => dense(simd, out, rows, &self.parameters[layer.range()], outputs, rectified)));
         self.push(
             Step::Dense {
                 input,

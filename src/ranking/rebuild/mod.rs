@@ -16,7 +16,7 @@ use super::evaluate::{Means, ResidueAccuracy, judge_with};
 use super::network::Network;
 pub use super::network::judge::Evidence;
 use super::targets::{self, Target};
-use super::train::{self, TrainOptions};
+use super::train::{self, Fit, TrainOptions};
 use super::{Features, Ranker, RankerFile, Scoring};
 use crate::energy::{Settings, Terms};
 use crate::structure::{AminoAcid, Source};
@@ -40,6 +40,9 @@ const START: Settings = Settings {
 };
 /// How firmly the read-out is held to plain predicted quality.
 const STIFFNESS: f64 = 4.0;
+/// The pair potential's extra weight, as a share of quality's. The loss minds only the top of a
+/// list and gives it none, but it orders the models of a generator that was held out better.
+const PAIR_SHARE: f64 = 0.05;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct RebuildOptions {
@@ -148,6 +151,12 @@ pub fn rebuild(
     )?;
     let train_options = TrainOptions::default();
     let loss_curve = train::fit_readout(&mut scoring, &targets, &train_options, STIFFNESS)?;
+    scoring.readout.pair += PAIR_SHARE * scoring.readout.quality;
+    let scale_only = TrainOptions {
+        fit: Fit::Field,
+        ..train_options
+    };
+    train::fit_readout(&mut scoring, &targets, &scale_only, STIFFNESS)?;
     scoring.network = Some(network);
     // The networks' own features have reference values too.
     scoring.reference = reference(&fitted, &ranker(&scoring, packer)?);

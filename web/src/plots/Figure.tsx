@@ -72,10 +72,13 @@ export function Figure<Datum>({ chart, ringed, onPoint, onPick }: Props<Datum>) 
         onInput={() => onPoint?.(pointed())}
         // Plot would pin its tip at a click, and spend the next click on unpinning it.
         onPointerDownCapture={(event) => event.stopPropagation()}
-        onClick={() => {
-          const datum = pointed();
-          if (datum) onPick?.(datum);
-        }}
+        // Plot moves its pointer on the next frame, which a tap or a quick click comes before.
+        onClick={() =>
+          requestAnimationFrame(() => {
+            const datum = pointed();
+            if (datum) onPick?.(datum);
+          })
+        }
       />
       {ringed && drawn && (
         <span class="ring" style={{ left: pixel("x", ringed[0]), top: pixel("y", ringed[1]) }} />

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::targets::{self, Example, Target};
 use super::train_readout::{self, List, Row};
-use super::{Loss, Optimiser, Ranker, RankerFile, Scoring, Truth, train_field};
+use super::{Features, Loss, Optimiser, Ranker, RankerFile, Scoring, Truth, train_field};
 use crate::error::Rejected;
 use crate::structure::Source;
 use crate::{Error, Limits, Progress, Result};
@@ -13,6 +13,9 @@ use crate::{Error, Limits, Progress, Result};
 /// What finding the native counts for, beside ordering the decoys. With much more, a ranker learns
 /// to spot crystals and little else.
 const NATIVE_WEIGHT: f64 = 0.05;
+/// How firmly the read-out is held to an untrained start, in targets' worth of loss. Less fits
+/// the training generators better, and a held-out one worse.
+const STIFFNESS: f64 = 8.0;
 
 #[derive(
     Clone,
@@ -135,8 +138,11 @@ pub fn train(
             })?;
     }
     progress.start("read-out", 0);
+    if options.fit != Fit::Field {
+        saturate_clashes(&mut scoring, &mut targets);
+    }
     // A ranker is trusted, against the new targets, by how many it has already learned from.
-    let stiffness = 0.5
+    let stiffness = STIFFNESS
         + 0.1
             * from
                 .file()
@@ -158,6 +164,44 @@ pub fn train(
             )),
         ),
     )
+}
+
+/// Raw repulsion has no bound, so even a small weight on it lets one bad contact outvote a fold,
+/// and targets without such contacts cannot show that. Its weight moves to `clash`, and the
+/// features that hold it are kept from the fit.
+fn saturate_clashes(scoring: &mut Scoring, targets: &mut [Target]) {
+    let mut examples: Vec<_> = targets
+        .iter_mut()
+        .flat_map(|target| &mut target.examples)
+        .collect();
+    if scoring.readout.clash == 0.0 {
+        let (readout, field) = (scoring.readout, scoring.field.weights);
+        let within_free_energy = Features {
+            lj_attraction: field.lj_attraction,
+            clash: field.lj_repulsion,
+            solvation: field.solvation,
+            hydrogen_bond: field.hydrogen_bond,
+            electrostatics: field.electrostatics.unwrap_or(0.0),
+            rotamer: field.rotamer,
+            entropy: -1.0,
+            ..Features::default()
+        };
+        scoring.readout = Features {
+            free_energy: 0.0,
+            lj_repulsion: 0.0,
+            clash: readout.lj_repulsion,
+            ..readout
+        }
+        .plus(readout.free_energy, &within_free_energy);
+        (scoring.absent_cost, scoring.break_cost) = (0.0, 0.0);
+        scoring.price_faults(examples.iter().flat_map(|example| &example.scored.residues));
+    }
+    for example in &mut examples {
+        (
+            example.scored.total.free_energy,
+            example.scored.total.lj_repulsion,
+        ) = (0.0, 0.0);
+    }
 }
 
 fn fit_field(

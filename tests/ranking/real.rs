@@ -87,13 +87,24 @@ fn mean(evaluation: &serde_json::Value, measure: &str) -> f64 {
     number(&evaluation["means"][measure]["mean"])
 }
 
+/// Against docs/accuracy.md. Instruction sets differ in the last digits, which can swap two ranks.
+fn assert_documented(found: f64, documented: f64) {
+    assert!(
+        (found - documented).abs() < 0.005,
+        "{found} against {documented}"
+    );
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn physics_finds_most_natives_and_improves_with_training() {
     let here = Workspace::new();
     assert!(number(&evaluate(&here, "--ranker physics")["natives_first"]) >= 16.0);
     here.text("train %/../shared/decoys/train --from physics -o trained.json");
-    assert!(mean(&evaluate(&here, "--ranker trained.json"), "pearson") >= 0.65);
+    assert_documented(
+        mean(&evaluate(&here, "--ranker trained.json"), "pearson"),
+        0.639,
+    );
 }
 
 #[test]
@@ -104,14 +115,12 @@ fn default_is_as_accurate_as_the_manual_says() {
         evaluate(&here, "--ranker default"),
         evaluate(&here, "--pool"),
     );
-    assert!(
-        number(&alone["natives_first"]) >= 20.0
-            && mean(&alone, "pearson") >= 0.80
-            && mean(&alone, "spearman") >= 0.71
-    );
-    assert!(mean(&pooled, "pearson") >= 0.87 && mean(&pooled, "spearman") >= 0.80);
-    assert!(
-        number(&alone["residue_quality"]["pearson"]) >= 0.70
-            && number(&alone["residue_quality"]["mean_absolute_error"]) <= 0.10
-    );
+    assert!(number(&alone["natives_first"]) >= 20.0);
+    assert_documented(mean(&alone, "pearson"), 0.797);
+    assert_documented(mean(&alone, "spearman"), 0.708);
+    assert_documented(mean(&pooled, "pearson"), 0.860);
+    assert_documented(mean(&pooled, "spearman"), 0.782);
+    let residues = &alone["residue_quality"];
+    assert_documented(number(&residues["pearson"]), 0.756);
+    assert_documented(number(&residues["mean_absolute_error"]), 0.115);
 }

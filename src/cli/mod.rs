@@ -27,7 +27,16 @@ use crate::{Error, Limits, Result};
 
 /// Ranks protein models by free energy, and aggregates pKa predictions.
 #[derive(Parser)]
-#[command(name = "marginal", version)]
+#[command(
+    name = "marginal",
+    version,
+    after_help = "Examples:
+  marginal rank models/
+  marginal pka fit table.csv -o model.json
+  marginal serve
+
+Each command's --help has more."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

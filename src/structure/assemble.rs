@@ -149,8 +149,9 @@ fn candidate<'m, 'a>(
     };
     let (n, centre, c) = (point(0)?, point(1)?, point(2)?);
     // Some programs park unmodelled residues at one point; such atoms give no frame.
-    let sound = |a: Vec3, b: Vec3| (0.2..4.0).contains(&a.distance(b));
-    if !sound(n, centre) || !sound(c, centre) || (n - centre).cross(c - centre).length() < 0.01 {
+    // CASP servers also submit bonds of a tenth of an ångström, which still do.
+    let sound = |a: Vec3, b: Vec3| (0.02..4.0).contains(&a.distance(b));
+    if !sound(n, centre) || !sound(c, centre) || (n - centre).cross(c - centre).length() < 0.001 {
         return None;
     }
     let o = point(3).filter(|&o| sound(o, c));

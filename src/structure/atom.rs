@@ -53,6 +53,8 @@ pub enum ReadError {
         "a CA-only (Cα-only) model: scoring needs each residue's N, CA and C; rebuild the backbone first"
     )]
     AlphaCarbonsOnly,
+    #[error("it is too large for the memory that is left")]
+    NoMemory,
     /// Damaged compression, or a limit on one file.
     #[error("{0}")]
     File(String),

@@ -160,17 +160,19 @@ fn parse<T>(
             alphas = 0;
         }
         begun = true;
-        if atoms.len() == MANY_ATOMS {
+        if atoms.len() == MANY_ATOMS && fault.is_none() {
             // Doubling from here on would take three times what the limit allows.
             let most = limits
                 .residues
                 .saturating_add(1)
                 .saturating_mul(ATOMS_PER_RESIDUE);
-            atoms.reserve_exact(
-                (text.len() / 40)
-                    .min(most as usize)
-                    .saturating_sub(MANY_ATOMS),
-            );
+            let more = (text.len() / 40)
+                .min(most as usize)
+                .saturating_sub(MANY_ATOMS);
+            fault = atoms
+                .try_reserve_exact(more)
+                .err()
+                .map(|_| ReadError::NoMemory);
         }
         if fault.is_none() {
             // A first sign of too many residues, with room for calcium and alternate locations.

@@ -124,6 +124,30 @@ fn missing_oxygens_are_rebuilt() {
 }
 
 #[test]
+fn a_crushed_residue_is_kept_and_one_parked_at_a_point_is_not() {
+    let here = Workspace::new();
+    for (name, offset, length) in [("crushed.pdb", 0.09, 76), ("parked.pdb", 0.0, 75)] {
+        let model = edit(&ubiquitin(), |line, _| {
+            let place = match &line[12..16] {
+                _ if &line[22..26] != "  30" => return Some(line.to_owned()),
+                " N  " => [30.0 + 16.0 * offset, 30.0],
+                " C  " => [30.0, 30.0 + offset],
+                _ => [30.0, 30.0],
+            };
+            Some(format!(
+                "{}{:8.3}{:8.3}  30.000",
+                &line[..30],
+                place[0],
+                place[1]
+            ))
+        });
+        let ranking = here.write(name, model).json(&format!("rank {name}"));
+        assert_eq!(ranking["decoys"][0]["length"], length);
+        assert!(number(&ranking["decoys"][0]["score"]).is_finite());
+    }
+}
+
+#[test]
 fn archives_give_their_models_and_pass_over_the_rest() {
     let (here, model) = (Workspace::new(), ubiquitin().into_bytes());
     let files: [(&str, &[u8]); 7] = [

@@ -263,7 +263,7 @@ impl<T: Send, V: Fn(Entry) -> Result<Vec<T>> + Sync> Walk<'_, V> {
                 let _ = bytes.try_reserve_exact((most as usize).saturating_sub(bytes.len()));
             }
             if !bytes.is_empty() && bytes.try_reserve(STEP as usize + 1).is_err() {
-                return Ok(Err(damaged("it is too large for the memory that is left")));
+                return Ok(Err(ReadError::NoMemory));
             }
             let read = match reader.take(STEP).read_to_end(&mut bytes) {
                 Ok(read) => read,

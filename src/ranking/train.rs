@@ -238,51 +238,54 @@ fn fit_field(
     Ok(found.curve)
 }
 
-/// Fits the read-out, prices the faults, and then sets the scale; returns the loss curve.
+/// A sharpness far above 1 asks only which model is the very best.
+fn lists(
+    scoring: &Scoring,
+    targets: &[Target],
+    truth: Truth,
+    with_native: bool,
+    sharpness: f64,
+    loss: Loss,
+    weight: f64,
+) -> Vec<List> {
+    let row = |example: &Example| {
+        let (placed, total) = (&example.placed, &example.scored.total);
+        let share = (placed.target_length as f64).recip();
+        Row {
+            start: share * scoring.cost(placed, total),
+            features: total.times(share),
+            ideal: sharpness * truth.ideal_score(&example.similarity),
+        }
+    };
+    targets
+        .iter()
+        .map(|target| List {
+            rows: target.list(with_native).iter().map(row).collect(),
+            loss,
+            weight,
+        })
+        .collect()
+}
+
+/// Fits the read-out and calibrates it; returns the loss curve.
 pub(super) fn fit_readout(
     scoring: &mut Scoring,
     targets: &[Target],
     options: &TrainOptions,
     stiffness: f64,
 ) -> Result<Vec<f64>> {
-    // A sharpness far above 1 asks only which model is the very best.
-    let lists = |scoring: &Scoring,
-                 with_native: bool,
-                 sharpness: f64,
-                 loss: Loss,
-                 weight: f64|
-     -> Vec<List> {
-        let row = |Example {
-                       placed,
-                       scored,
-                       similarity,
-                       ..
-                   }: &Example| {
-            let share = (placed.target_length as f64).recip();
-            Row {
-                start: share * scoring.cost(placed, &scored.total),
-                features: scored.total.times(share),
-                ideal: sharpness * options.truth.ideal_score(similarity),
-            }
-        };
-        targets
-            .iter()
-            .map(|target| List {
-                rows: target.list(with_native).iter().map(row).collect(),
-                loss,
-                weight,
-            })
-            .collect()
-    };
-    let mut all = lists(
-        scoring,
-        options.truth.lists_native(),
-        1.0,
-        options.loss,
-        1.0,
-    );
-    if !options.truth.lists_native() {
-        all.extend(lists(scoring, true, 1e4, Loss::CrossEntropy, NATIVE_WEIGHT));
+    let (truth, with_native) = (options.truth, options.truth.lists_native());
+    let mut all = lists(scoring, targets, truth, with_native, 1.0, options.loss, 1.0);
+    if !with_native {
+        all.extend(lists(
+            scoring,
+            targets,
+            truth,
+            true,
+            1e4,
+            Loss::CrossEntropy,
+            NATIVE_WEIGHT,
+        ));
     }
     let found = train_readout::fit(
         &all,
@@ -292,6 +295,12 @@ pub(super) fn fit_readout(
     scoring.length_exponent = 1.0;
     scoring.rescale(found.scale);
     scoring.readout = scoring.readout.plus(1.0, &found.change);
+    calibrate(scoring, targets, truth)?;
+    Ok(found.curve)
+}
+
+/// Prices the faults and sets the scale, as any change to a read-out needs.
+pub(super) fn calibrate(scoring: &mut Scoring, targets: &[Target], truth: Truth) -> Result<()> {
     scoring.price_faults(
         targets
             .iter()
@@ -301,11 +310,13 @@ pub(super) fn fit_readout(
     // `probability` is that of being the very best, so the scale is fitted to just that.
     let sharp = lists(
         scoring,
-        options.truth.lists_native(),
+        targets,
+        truth,
+        truth.lists_native(),
         1e4,
         Loss::CrossEntropy,
         1.0,
     );
     scoring.rescale(train_readout::fit(&sharp, Optimiser::Lbfgs, None)?.scale);
-    Ok(found.curve)
+    Ok(())
 }

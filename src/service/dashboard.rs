@@ -1,6 +1,9 @@
 //! The dashboard: the bundle that `web/` builds, and the examples that it offers. They hold no
 //! data of the server's, so they need no token.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use axum::Router;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -47,10 +50,19 @@ const EXAMPLES: &[(&str, &str)] = embed!("examples":
     "ranking/ubiquitin/models/model_5.pdb",
 );
 
+/// Each file's entity tag: weak, as the bytes that are sent may be compressed.
+static TAGS: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| {
+    let tag = |text| format!("W/\"{}\"", hex::encode(&Sha256::digest(text)[..12]));
+    BUNDLE
+        .iter()
+        .map(|&(path, text)| (path, tag(text)))
+        .collect()
+});
+
 pub fn routes() -> Router<Shared> {
     let examples = async || {
         let texts = EXAMPLES.iter().copied();
-        axum::Json(texts.collect::<std::collections::BTreeMap<_, _>>())
+        axum::Json(texts.collect::<BTreeMap<_, _>>())
     };
     let router = Router::new().route("/examples.json", get(examples));
     BUNDLE.iter().fold(router, |router, &(path, text)| {
@@ -61,10 +73,9 @@ pub fn routes() -> Router<Shared> {
 
 /// The names stay the same from one version to the next, so a browser must ask before it reuses one.
 fn file(path: &str, text: &'static str, request: &HeaderMap) -> Response {
-    // Weak, as the bytes that are sent may be compressed.
-    let tag = format!("W/\"{}\"", hex::encode(&Sha256::digest(text)[..12]));
-    let is_held = |held: &HeaderValue| held.to_str().is_ok_and(|tags| tags.contains(&tag));
-    let caching = [(header::ETAG, &*tag), (header::CACHE_CONTROL, "no-cache")];
+    let tag = TAGS[path].as_str();
+    let is_held = |held: &HeaderValue| held.to_str().is_ok_and(|tags| tags.contains(tag));
+    let caching = [(header::ETAG, tag), (header::CACHE_CONTROL, "no-cache")];
     if request.get(header::IF_NONE_MATCH).is_some_and(is_held) {
         return (StatusCode::NOT_MODIFIED, caching).into_response();
     }

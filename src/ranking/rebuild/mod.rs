@@ -16,7 +16,7 @@ use super::evaluate::{Means, ResidueAccuracy, judge_with};
 use super::network::Network;
 pub use super::network::judge::Evidence;
 use super::targets::{self, Target};
-use super::train::{self, Fit, TrainOptions};
+use super::train::{self, TrainOptions};
 use super::{Features, Ranker, RankerFile, Scoring};
 use crate::energy::{Settings, Terms};
 use crate::structure::{AminoAcid, Source};
@@ -152,11 +152,7 @@ pub fn rebuild(
     let train_options = TrainOptions::default();
     let loss_curve = train::fit_readout(&mut scoring, &targets, &train_options, STIFFNESS)?;
     scoring.readout.pair += PAIR_SHARE * scoring.readout.quality;
-    let scale_only = TrainOptions {
-        fit: Fit::Field,
-        ..train_options
-    };
-    train::fit_readout(&mut scoring, &targets, &scale_only, STIFFNESS)?;
+    train::calibrate(&mut scoring, &targets, train_options.truth)?;
     scoring.network = Some(network);
     // The networks' own features have reference values too.
     scoring.reference = reference(&fitted, &ranker(&scoring, packer)?);

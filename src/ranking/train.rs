@@ -170,37 +170,33 @@ pub fn train(
 /// and targets without such contacts cannot show that. Its weight moves to `clash`, and the
 /// features that hold it are kept from the fit.
 fn saturate_clashes(scoring: &mut Scoring, targets: &mut [Target]) {
-    let mut examples: Vec<_> = targets
-        .iter_mut()
-        .flat_map(|target| &mut target.examples)
-        .collect();
-    if scoring.readout.clash == 0.0 {
-        let (readout, field) = (scoring.readout, scoring.field.weights);
-        let within_free_energy = Features {
-            lj_attraction: field.lj_attraction,
-            clash: field.lj_repulsion,
-            solvation: field.solvation,
-            hydrogen_bond: field.hydrogen_bond,
-            electrostatics: field.electrostatics.unwrap_or(0.0),
-            rotamer: field.rotamer,
-            entropy: -1.0,
-            ..Features::default()
-        };
-        scoring.readout = Features {
-            free_energy: 0.0,
-            lj_repulsion: 0.0,
-            clash: readout.lj_repulsion,
-            ..readout
-        }
-        .plus(readout.free_energy, &within_free_energy);
-        (scoring.absent_cost, scoring.break_cost) = (0.0, 0.0);
-        scoring.price_faults(examples.iter().flat_map(|example| &example.scored.residues));
+    let (readout, field) = (scoring.readout, scoring.field.weights);
+    let within_free_energy = Features {
+        lj_attraction: field.lj_attraction,
+        clash: field.lj_repulsion,
+        solvation: field.solvation,
+        hydrogen_bond: field.hydrogen_bond,
+        electrostatics: field.electrostatics.unwrap_or(0.0),
+        rotamer: field.rotamer,
+        entropy: -1.0,
+        ..Features::default()
+    };
+    scoring.readout = Features {
+        free_energy: 0.0,
+        lj_repulsion: 0.0,
+        clash: readout.clash + readout.lj_repulsion,
+        ..readout
     }
-    for example in &mut examples {
-        (
-            example.scored.total.free_energy,
-            example.scored.total.lj_repulsion,
-        ) = (0.0, 0.0);
+    .plus(readout.free_energy, &within_free_energy);
+    // Without `clash`, the faults were priced against raw repulsion.
+    if readout.clash == 0.0 {
+        (scoring.absent_cost, scoring.break_cost) = (0.0, 0.0);
+        let examples = targets.iter().flat_map(|target| &target.examples);
+        scoring.price_faults(examples.flat_map(|example| &example.scored.residues));
+    }
+    for example in targets.iter_mut().flat_map(|target| &mut target.examples) {
+        let total = &mut example.scored.total;
+        (total.free_energy, total.lj_repulsion) = (0.0, 0.0);
     }
 }
 

@@ -30,6 +30,16 @@ fn training_lowers_the_loss_and_the_file_ranks() {
 }
 
 #[test]
+fn a_trained_read_out_gives_raw_repulsion_no_weight() {
+    let here = Workspace::new();
+    for from in ["default", "physics"] {
+        let readout = &here.json(&format!("train @ --from {from}"))["scoring"]["readout"];
+        let weights = ["free_energy", "lj_repulsion"].map(|name| number(&readout[name]));
+        assert_eq!(weights, [0.0; 2], "{from}");
+    }
+}
+
+#[test]
 fn the_memory_budget_changes_no_digit() {
     let (here, line) = (Workspace::new(), "train @ --from physics --fit field");
     assert_eq!(

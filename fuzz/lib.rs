@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
 use marginal::ranking::{self, Format, RankInput, RankOptions, Ranker};
-use marginal::structure::Source;
+use marginal::input::Source;
 use marginal::{Limits, Progress};
 
 pub const PEPTIDE: &[u8] = include_bytes!("seeds/structure/peptide.pdb");

@@ -3,13 +3,18 @@
 
 pub mod bma;
 pub mod cli;
+pub mod compare;
 pub mod energy;
 pub mod error;
+pub mod input;
+pub mod learn;
 pub mod limits;
 pub mod mrf;
+pub mod packing;
 pub mod pka;
 pub mod progress;
 pub mod ranking;
+pub mod sequence;
 pub mod service;
 pub mod simd;
 pub mod structure;

@@ -2,7 +2,8 @@
 #![no_main]
 
 use marginal::Progress;
-use marginal::structure::{Source, read_backbones};
+use marginal::input::Source;
+use marginal::structure::read_backbones;
 use marginal_fuzz::{limits, one_thread};
 
 libfuzzer_sys::fuzz_target!(init: one_thread(), |bytes: &[u8]| {

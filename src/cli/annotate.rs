@@ -3,8 +3,8 @@
 use super::one_model::OneModel;
 use super::output;
 use super::watch::watch;
+use crate::input::Source;
 use crate::ranking::{self, StructureFormat};
-use crate::structure::Source;
 use crate::{Limits, Result};
 
 /// Copy a model with each residue's predicted quality, 0 to 100, in the B-factor column

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::output::{self, Report};
 use super::ranking_output::left_out;
 use super::watch::watch;
-use crate::ranking::{self, Estimate, EvaluateOptions, Evaluation, Means};
-use crate::structure::Source;
+use crate::input::Source;
+use crate::learn::{Estimate, EvaluateOptions, Evaluation, Means};
 use crate::{Limits, Result};
 
 const MEASURES: [&str; 6] = [
@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&arguments.ranker)?;
     let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
     let evaluation = watch(|progress| {
-        ranking::evaluate(&sources, &ranker, &arguments.options, limits, progress)
+        crate::learn::evaluate(&sources, &ranker, &arguments.options, limits, progress)
     })?;
     let bytes = match arguments.format {
         Report::Json => output::json(&evaluation),

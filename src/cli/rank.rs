@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::ranking_output::RankingOutput;
 use super::sequence::Pool;
 use super::watch::watch;
+use crate::input::{Part, Source};
 use crate::ranking::{self, RankOptions};
-use crate::structure::{Part, Source};
 use crate::{Limits, Result};
 
 /// Rank the models of one protein, best first

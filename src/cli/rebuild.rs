@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::output;
 use super::watch::watch;
-use crate::ranking::rebuild::{RebuildOptions, Validation, rebuild};
-use crate::structure::Source;
+use crate::input::Source;
+use crate::learn::rebuild::{RebuildOptions, Validation, rebuild};
 use crate::{Limits, Result};
 
 const HEADER: [&str; 10] = [

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::output;
 use super::watch::watch;
+use crate::input::Source;
 use crate::ranking::{self, RankInput};
-use crate::structure::Source;
 use crate::{Error, Limits, Result};
 
 /// Print the target's sequence, as `rank` would infer it from the models

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::output::{self, Report};
 use super::ranking_output::left_out;
 use super::watch::watch;
-use crate::ranking::{self, TrainOptions};
-use crate::structure::Source;
+use crate::input::Source;
+use crate::learn::TrainOptions;
 use crate::{Limits, Result};
 
 /// Learn a ranker from targets with known natives
@@ -34,8 +34,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let from = super::ranker::open(&arguments.from)?;
     let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
-    let ranker =
-        watch(|progress| ranking::train(&sources, &from, &arguments.options, limits, progress))?;
+    let ranker = watch(|progress| {
+        crate::learn::train(&sources, &from, &arguments.options, limits, progress)
+    })?;
     output::write(arguments.output.as_deref(), &ranker.to_json())?;
     let Some(training) = &ranker.file().training else {
         return Ok(());

@@ -12,3 +12,7 @@ pub use bethe::{Beliefs, Share};
 pub use field::{Edge, Mrf, Node};
 pub use potentials::Potentials;
 pub use propagate::Messages;
+
+/// Beliefs have converged when none moves by more than this. The free energy's error is of
+/// second order in it.
+pub const TOLERANCE: f32 = 0.01;

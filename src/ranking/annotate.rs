@@ -3,7 +3,8 @@
 use super::Ranker;
 use super::rank::split;
 use crate::error::Rejected;
-use crate::structure::{Model, Source, read_models, write};
+use crate::input::Source;
+use crate::structure::{Model, read_models, write};
 use crate::{Error, Limits, Progress, Result};
 
 #[derive(
@@ -32,7 +33,7 @@ pub struct StructureFile {
 
 impl StructureFile {
     /// In `format`, or else as `model` came, unless PDB's columns cannot hold it.
-    pub(super) fn new(
+    pub(crate) fn new(
         atoms: &[write::Annotated],
         model: &Model,
         format: Option<StructureFormat>,
@@ -56,7 +57,7 @@ impl StructureFile {
 }
 
 /// Does `work` on the one model in `source`, or on the one that `wanted` names as a ranking does.
-pub(super) fn with_one_model<T: Send>(
+pub(crate) fn with_one_model<T: Send>(
     source: &Source,
     wanted: Option<&str>,
     limits: &Limits,
@@ -123,7 +124,7 @@ pub fn annotate(
     })
 }
 
-pub(super) fn annotated(
+pub(crate) fn annotated(
     model: &Model,
     ranker: &Ranker,
     format: Option<StructureFormat>,

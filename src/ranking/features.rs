@@ -59,7 +59,7 @@ features! {
 }
 
 impl Features {
-    pub(super) fn of(share: &Share<TERMS>, long_range_bond: f32, weights: &[f32; TERMS]) -> Self {
+    pub(crate) fn of(share: &Share<TERMS>, long_range_bond: f32, weights: &[f32; TERMS]) -> Self {
         let term = |term: Term| f64::from(share.terms[term as usize]);
         let features = Self {
             lj_attraction: term(Term::Attraction),
@@ -88,7 +88,7 @@ impl Features {
     }
 
     /// With the free energy that the terms and the entropy have under `weights`.
-    pub(super) fn under(self, weights: &[f32; TERMS]) -> Self {
+    pub(crate) fn under(self, weights: &[f32; TERMS]) -> Self {
         Self {
             free_energy: energy(&self.terms(), weights) - self.entropy,
             ..self
@@ -117,7 +117,7 @@ impl Features {
     }
 }
 
-pub(super) fn energy(terms: &[f64; TERMS], weights: &[f32; TERMS]) -> f64 {
+pub(crate) fn energy(terms: &[f64; TERMS], weights: &[f32; TERMS]) -> f64 {
     std::iter::zip(terms, weights)
         .map(|(term, &weight)| term * f64::from(weight))
         .sum()

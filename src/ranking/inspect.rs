@@ -4,7 +4,8 @@ use super::annotate::annotated;
 use super::job::Truths;
 use super::rank::split;
 use super::{RankInput, RankOptions, Ranker, ResidueScore, StructureFile, StructureFormat, names};
-use crate::structure::{Model, Sequence, read_models};
+use crate::sequence::Sequence;
+use crate::structure::{Model, read_models};
 use crate::{Error, Limits, Progress, Result};
 
 #[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]

@@ -2,10 +2,13 @@
 
 use super::score::{Placed, Scored, Unfit};
 use super::{Decoy, RankInput, RankOptions, Ranker, ResidueScore, pool};
-use crate::structure::{Backbone, Native, Sequence, Similarity, Source, read_backbones};
+use crate::compare::{Native, Similarity};
+use crate::input::Source;
+use crate::sequence::Sequence;
+use crate::structure::{Backbone, read_backbones};
 use crate::{Error, Limits, Progress, Result};
 
-pub(super) fn target(given: Option<Sequence>, models: &[Sequence]) -> Option<Sequence> {
+pub(crate) fn target(given: Option<Sequence>, models: &[Sequence]) -> Option<Sequence> {
     given.map_or_else(
         || Sequence::consensus(models),
         |given| Some(given.repeated_as_in(models)),
@@ -24,7 +27,7 @@ fn first_model(source: &Source, limits: &Limits, progress: &Progress) -> Result<
 }
 
 /// What the user has said of the target.
-pub(super) struct Truths {
+pub(crate) struct Truths {
     pub sequence: Option<Sequence>,
     native: Option<Backbone>,
 }
@@ -73,7 +76,7 @@ impl Truths {
     }
 }
 
-pub(super) struct Job<'a> {
+pub(crate) struct Job<'a> {
     ranker: &'a Ranker,
     options: &'a RankOptions,
     pub target: Option<Sequence>,

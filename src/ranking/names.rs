@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 /// Each path's shortest tail that no other path ends in. Equal paths are numbered.
-pub(super) fn shorten(paths: &[&str]) -> Vec<String> {
+pub(crate) fn shorten(paths: &[&str]) -> Vec<String> {
     let parts: Vec<Vec<&str>> = paths
         .iter()
         .map(|path| {

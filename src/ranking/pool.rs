@@ -31,7 +31,7 @@ const KIN: f64 = 0.3;
 const TEMPERATURE: f64 = 0.05;
 
 /// What the pool needs of a decoy.
-pub(super) struct Trace {
+pub(crate) struct Trace {
     /// Cα atoms, by position in the target; NaN where absent.
     points: Vec<Vec3>,
     score: f64,
@@ -84,7 +84,7 @@ impl Trace {
     }
 }
 
-pub(super) fn qualities(traces: &[Trace], progress: &Progress) -> Result<Vec<f64>> {
+pub(crate) fn qualities(traces: &[Trace], progress: &Progress) -> Result<Vec<f64>> {
     let mut order: Vec<&Trace> = traces.iter().collect();
     order.sort_by(|a, b| a.score.total_cmp(&b.score));
     progress.start("pooling", 2 * traces.len());

@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::job::{Truths, target};
 use super::{Ranker, Ranking, pool};
 use crate::error::Rejected;
-use crate::structure::{Reading, Sequence, Source, read_backbones, read_models};
+use crate::input::Source;
+use crate::sequence::Sequence;
+use crate::structure::{Reading, read_backbones, read_models};
 use crate::{Error, Limits, Progress, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -113,7 +115,7 @@ pub fn target_sequence(
 }
 
 /// The models that were read, by path, and those that were not.
-pub(super) fn split<T>(readings: Vec<Reading<T>>) -> (Vec<(String, T)>, Vec<Rejected>) {
+pub(crate) fn split<T>(readings: Vec<Reading<T>>) -> (Vec<(String, T)>, Vec<Rejected>) {
     let (mut models, mut rejected) = (Vec::new(), Vec::new());
     for Reading { path, model } in readings {
         match model {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::network::Network;
-use super::pack::Packer;
 use super::{Features, Training};
 use crate::energy::{ForceField, Settings};
+use crate::packing::Packer;
 use crate::structure::AminoAcid;
 use crate::{Error, Result};
 
@@ -55,11 +55,11 @@ pub struct Ranker {
     /// Working it out takes longer than scoring a model does.
     digest: OnceLock<String>,
     file: RankerFile,
-    pub(super) force_field: ForceField,
+    pub(crate) force_field: ForceField,
 }
 
 impl RankerFile {
-    pub(super) fn new(scoring: Scoring, packing: Packer, training: Option<Training>) -> Self {
+    pub(crate) fn new(scoring: Scoring, packing: Packer, training: Option<Training>) -> Self {
         Self {
             format_version: FORMAT_VERSION,
             scoring,
@@ -156,7 +156,7 @@ impl Ranker {
         }
     }
 
-    pub(super) fn physics() -> Arc<Self> {
+    pub(crate) fn physics() -> Arc<Self> {
         Self::built_in("physics").expect("a built-in name")
     }
 

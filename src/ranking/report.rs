@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::loss::top_one;
+use super::probability::top_one;
 use crate::energy::Terms;
 use crate::error::Rejected;
 
@@ -90,7 +90,7 @@ pub struct ResidueScore {
 impl Ranking {
     /// Takes decoys and rejects that are named by their whole paths; shortens the names, sorts,
     /// and gives ranks and probabilities. The order that they came in leaves no trace.
-    pub(super) fn settle(&mut self, keep_paths: bool) {
+    pub(crate) fn settle(&mut self, keep_paths: bool) {
         let rejects = self
             .rejected
             .iter_mut()

@@ -4,16 +4,13 @@ use super::features::energy;
 use super::network::pronounce;
 use super::{Features, Ranker, Scoring};
 use crate::energy::{Field, TERMS, TooDense};
-use crate::mrf::{Beliefs, Messages};
-use crate::structure::{AminoAcid, Backbone, Link, Sequence};
-
-/// Beliefs have converged when none moves by more than this. The free energy's error is of
-/// second order in it.
-pub(super) const TOLERANCE: f32 = 0.01;
+use crate::mrf::{Beliefs, Messages, TOLERANCE};
+use crate::sequence::Sequence;
+use crate::structure::{AminoAcid, Backbone, Link};
 
 /// Why a decoy that was read cannot be ranked.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Unfit {
+pub(crate) enum Unfit {
     #[error(
         "a model of some other protein: its sequence is not the target's. To compare different sequences, use `mixed`"
     )]
@@ -24,7 +21,7 @@ pub(super) enum Unfit {
 
 /// A decoy cut to its target's residues.
 #[derive(Clone, Debug)]
-pub(super) struct Placed {
+pub(crate) struct Placed {
     pub backbone: Backbone,
     /// Each residue's index in the target.
     pub positions: Vec<usize>,
@@ -108,7 +105,7 @@ impl Placed {
 
 /// What a ranker finds in one backbone.
 #[derive(Clone, Debug)]
-pub(super) struct Scored {
+pub(crate) struct Scored {
     pub residues: Vec<Features>,
     pub total: Features,
     /// The energy of the best arrangement of side chains, in kT.
@@ -116,7 +113,7 @@ pub(super) struct Scored {
     pub converged: bool,
 }
 
-pub(super) fn residue_features(
+pub(crate) fn residue_features(
     field: &Field,
     beliefs: &Beliefs<TERMS>,
     weights: &[f32; TERMS],
@@ -128,17 +125,17 @@ pub(super) fn residue_features(
 
 impl Scoring {
     /// The cost of what a decoy lacks.
-    pub(super) fn faults(&self, placed: &Placed) -> f64 {
+    pub(crate) fn faults(&self, placed: &Placed) -> f64 {
         self.absent_cost * placed.absent() as f64 + self.break_cost * placed.breaks as f64
     }
 
-    pub(super) fn cost(&self, placed: &Placed, total: &Features) -> f64 {
+    pub(crate) fn cost(&self, placed: &Placed, total: &Features) -> f64 {
         self.readout.dot(total) + self.faults(placed)
     }
 }
 
 impl Ranker {
-    pub(super) fn assess(&self, backbone: &Backbone) -> Result<Scored, TooDense> {
+    pub(crate) fn assess(&self, backbone: &Backbone) -> Result<Scored, TooDense> {
         let field = self.force_field.build(backbone)?;
         let weights = self.scoring().field.weight_array();
         let (potentials, mut messages) = (field.mrf.weighted(weights), Messages::default());
@@ -163,13 +160,13 @@ impl Ranker {
         })
     }
 
-    pub(super) fn score(&self, placed: &Placed, total: &Features) -> f64 {
+    pub(crate) fn score(&self, placed: &Placed, total: &Features) -> f64 {
         self.scoring().cost(placed, total)
             / (placed.target_length as f64).powf(self.scoring().length_exponent)
     }
 
     /// The predicted lDDT over the whole target: an absent residue has none.
-    pub(super) fn quality(&self, placed: &Placed, total: &Features) -> Option<f64> {
+    pub(crate) fn quality(&self, placed: &Placed, total: &Features) -> Option<f64> {
         self.scoring()
             .network
             .as_ref()
@@ -177,7 +174,7 @@ impl Ranker {
     }
 
     /// The cost per residue, above what the same amino acids cost in crystal structures.
-    pub(super) fn mixed_score(&self, placed: &Placed, total: &Features) -> f64 {
+    pub(crate) fn mixed_score(&self, placed: &Placed, total: &Features) -> f64 {
         let scoring = self.scoring();
         let usual = Features::total(
             placed

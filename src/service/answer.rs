@@ -6,10 +6,9 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
 use super::problem::{Problem, Result};
+use crate::learn::Evaluation;
 use crate::pka::{Ensemble, Joined, Predictions, Study};
-use crate::ranking::{
-    self, Evaluation, Inspection, Packing, Ranking, StructureFile, StructureFormat,
-};
+use crate::ranking::{self, Inspection, Packing, Ranking, StructureFile, StructureFormat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]

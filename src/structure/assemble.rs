@@ -28,7 +28,7 @@ struct Candidate<'m, 'a> {
     modified: bool,
 }
 
-pub(super) fn assemble(atoms: &[Atom]) -> Result<Backbone, ReadError> {
+pub(crate) fn assemble(atoms: &[Atom]) -> Result<Backbone, ReadError> {
     let is_ca = |atom: &&Atom| atom.name.eq_ignore_ascii_case("CA");
     let origin = atoms
         .iter()

@@ -61,7 +61,7 @@ pub enum ReadError {
 }
 
 impl ReadError {
-    pub(super) fn field(
+    pub(crate) fn field(
         line: usize,
         field: &'static str,
         value: &str,
@@ -78,12 +78,12 @@ impl ReadError {
 }
 
 /// What a parser finds.
-pub(super) enum Record<'a> {
+pub(crate) enum Record<'a> {
     Atom(Result<Atom<'a>, ReadError>),
     EndOfModel,
 }
 
-pub(super) fn position(line: usize, fields: [&str; 3]) -> Result<DVec3, ReadError> {
+pub(crate) fn position(line: usize, fields: [&str; 3]) -> Result<DVec3, ReadError> {
     let parse = |text: &str, field| match fast_float2::parse::<f64, _>(text) {
         Ok(value) if value.abs() <= 1e6 => Ok(value),
         Ok(value) if value.is_finite() => Err(ReadError::field(
@@ -103,7 +103,7 @@ pub(super) fn position(line: usize, fields: [&str; 3]) -> Result<DVec3, ReadErro
 }
 
 /// Many programs leave the occupancy out.
-pub(super) fn occupancy(text: &str) -> f32 {
+pub(crate) fn occupancy(text: &str) -> f32 {
     fast_float2::parse(text)
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
@@ -111,7 +111,7 @@ pub(super) fn occupancy(text: &str) -> f32 {
 }
 
 /// Lines with their numbers, whether they end in LF, CRLF or CR.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut rest, mut number) = (text, 0);
     std::iter::from_fn(move || {
         // Empty lines mean nothing to any reader, and a file may hold millions.

@@ -162,7 +162,7 @@ impl Backbone {
     }
 }
 
-pub(super) fn label(chain: &str, number: i32, insertion: u8) -> String {
+pub(crate) fn label(chain: &str, number: i32, insertion: u8) -> String {
     let colon = if chain.is_empty() { "" } else { ":" };
     let mut label = format!("{chain}{colon}{number}");
     label.extend((insertion != 0).then_some(char::from(insertion)));

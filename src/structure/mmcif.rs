@@ -22,7 +22,7 @@ const FIELDS: [&[&str]; 13] = [
 /// The first so many of [`FIELDS`] must be there.
 const REQUIRED: usize = 6;
 
-pub(super) fn recognises(text: &str) -> bool {
+pub(crate) fn recognises(text: &str) -> bool {
     let is_tag = |line: &str| column(line.trim_ascii_start()).is_some();
     let is_atom = |line: &str| line.starts_with("ATOM") || line.starts_with("HETATM");
     // Free text in the header may start with ATOM, but then a `data_` line came before it.
@@ -78,7 +78,7 @@ struct Table<'a> {
     model: &'a str,
 }
 
-pub(super) fn read<'a>(
+pub(crate) fn read<'a>(
     text: &'a str,
     mut emit: impl FnMut(Record<'a>) -> crate::Result<()>,
 ) -> crate::Result<()> {

@@ -3,7 +3,7 @@
 use super::AminoAcid;
 use super::atom::{Atom, ReadError, Record, lines, occupancy, position};
 
-pub(super) fn records(text: &str) -> impl Iterator<Item = Record<'_>> {
+pub(crate) fn records(text: &str) -> impl Iterator<Item = Record<'_>> {
     let mut segment = 0;
     let mut first: Option<Atom> = None;
     let mut ended = false;

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::assemble::assemble;
 use super::atom::Record;
-use super::file_name::{extension, is_structure};
-use super::walk::{Entry, walk};
-use super::{Atom, Backbone, ReadError, Source, mmcif, pdb};
+use super::{Atom, Backbone, ReadError, mmcif, pdb};
+use crate::input::Source;
+use crate::input::file_name::{extension, is_structure};
+use crate::input::walk::{Entry, walk};
 use crate::{Limits, Progress, Result};
 
 /// Room for hydrogens and a box of water around the largest model.

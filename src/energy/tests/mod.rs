@@ -6,7 +6,8 @@ mod pairs;
 mod published;
 
 use super::{Settings, Terms};
-use crate::structure::{Backbone, Source, read_backbones};
+use crate::input::Source;
+use crate::structure::{Backbone, read_backbones};
 
 const SETTINGS: Settings = Settings {
     weights: Terms {

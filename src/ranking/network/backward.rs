@@ -177,7 +177,8 @@ mod tests {
     use super::super::region::Regions;
     use super::super::{encoder, encoder_layers, judge, judge_layers};
     use super::*;
-    use crate::structure::{Source, read_backbones};
+    use crate::input::Source;
+    use crate::structure::read_backbones;
 
     #[test]
     fn gradients_match_finite_differences_in_every_layer() {

@@ -77,12 +77,3 @@ pub(crate) fn log_softmax<const N: usize>(logits: &[f32]) -> [f32; N] {
             .ln();
     std::array::from_fn(|k| logits[k] - log_total)
 }
-
-/// Which of the three staggered wells χ1 is in; proline has its two puckers instead.
-pub(crate) fn well(amino_acid: crate::structure::AminoAcid, chi: f32) -> usize {
-    let turn = chi.rem_euclid(std::f32::consts::TAU) / std::f32::consts::TAU;
-    match amino_acid {
-        crate::structure::AminoAcid::Pro => 2 * usize::from(turn > 0.5),
-        _ => ((3.0 * turn) as usize).min(2),
-    }
-}

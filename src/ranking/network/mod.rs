@@ -2,15 +2,15 @@
 //! opinions and belief propagation's into each residue's quality.
 
 mod backward;
-pub(super) mod encoder;
-pub(super) mod graph;
-pub(super) mod judge;
-pub(super) mod matrix;
-pub(super) mod pairs;
-pub(super) mod parameters;
-pub(super) mod region;
-pub(super) mod site;
-pub(super) mod tape;
+pub(crate) mod encoder;
+pub(crate) mod graph;
+pub(crate) mod judge;
+pub(crate) mod matrix;
+pub(crate) mod pairs;
+pub(crate) mod parameters;
+pub(crate) mod region;
+pub(crate) mod site;
+pub(crate) mod tape;
 
 use std::collections::BTreeMap;
 
@@ -28,14 +28,14 @@ use crate::structure::Backbone;
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Network {
-    pub(super) encoder: Parameters,
-    pub(super) pairs: Parameters,
+    pub(crate) encoder: Parameters,
+    pub(crate) pairs: Parameters,
     /// Their predictions are averaged.
-    pub(super) judges: Vec<Parameters>,
+    pub(crate) judges: Vec<Parameters>,
 }
 
 impl Network {
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let fits = |parameters: &Parameters, layers: &[Layer]| {
             let values = parameters.values();
             layers
@@ -65,7 +65,7 @@ impl Network {
     }
 
     /// What the judges are shown of a backbone.
-    pub(super) fn evidence(
+    pub(crate) fn evidence(
         &self,
         backbone: &Backbone,
         features: &mut [Features],
@@ -83,7 +83,7 @@ impl Network {
     }
 
     /// For each residue, the log probabilities of χ1's wells.
-    pub(super) fn wells(&self, backbone: &Backbone) -> Vec<[f32; 3]> {
+    pub(crate) fn wells(&self, backbone: &Backbone) -> Vec<[f32; 3]> {
         self.encoded(backbone, |tape, encoded| {
             (0..backbone.len())
                 .map(|i| log_softmax(&tape.get(encoded.verdict).row(i)[WELLS]))
@@ -94,7 +94,7 @@ impl Network {
 }
 
 /// Fills in each residue's `quality`, as the mean of the judges' predictions.
-pub(super) fn pronounce(
+pub(crate) fn pronounce(
     judges: &[Parameters],
     (graph, inputs): &(Graph, Matrix),
     features: &mut [Features],
@@ -124,14 +124,14 @@ fn layers(network: impl for<'a> FnOnce(&mut Tape<'a>, &'a Regions, graph::Geomet
     tape.layers
 }
 
-pub(super) fn encoder_layers() -> Vec<Layer> {
+pub(crate) fn encoder_layers() -> Vec<Layer> {
     layers(|tape, _, geometry| _ = encode(tape, geometry, identities(&Backbone::default())))
 }
 
-pub(super) fn pair_layers() -> Vec<Layer> {
+pub(crate) fn pair_layers() -> Vec<Layer> {
     layers(|tape, _, _| _ = pairs::potential(tape, Matrix::zeros(0, pairs::INPUTS)))
 }
 
-pub(super) fn judge_layers() -> Vec<Layer> {
+pub(crate) fn judge_layers() -> Vec<Layer> {
     layers(|tape, regions, _| _ = judge::judge(tape, regions, Matrix::zeros(0, judge::INPUTS)))
 }

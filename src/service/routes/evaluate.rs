@@ -6,7 +6,8 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::bodies::{Binary, TargetParts, TargetTexts};
-use crate::ranking::{self, EvaluateOptions, Evaluation};
+use crate::input::Source;
+use crate::learn::{EvaluateOptions, Evaluation};
 use crate::service::answer::Answer;
 use crate::service::app::Shared;
 use crate::service::lanes::Size;
@@ -15,7 +16,6 @@ use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::submit::submit;
 use crate::service::upload::Intake;
-use crate::structure::Source;
 
 /// The one `format` that the command and the service have in common.
 #[derive(Deserialize, ToSchema)]
@@ -54,7 +54,7 @@ pub async fn evaluate(State(app): State<Shared>, request: Request) -> Result<Res
 pub fn plan(query: &mut Query) -> Result<Plan> {
     let (given, options): (Parameters, EvaluateOptions) = (query.take()?, query.take()?);
     let plan = on_targets(query, move |targets, context| {
-        let evaluation = ranking::evaluate(
+        let evaluation = crate::learn::evaluate(
             targets,
             &*context.ranker()?,
             &options,

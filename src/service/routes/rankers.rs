@@ -9,7 +9,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::bodies::{Binary, TargetParts, TargetTexts};
 use super::evaluate::{JsonFormat, on_targets};
-use crate::ranking::{self, BUILT_IN, Ranker, RankerFile, TrainOptions};
+use crate::learn::TrainOptions;
+use crate::ranking::{BUILT_IN, Ranker, RankerFile};
 use crate::service::answer::{Answer, Format};
 use crate::service::app::Shared;
 use crate::service::plan::{Kind, Plan};
@@ -42,7 +43,7 @@ pub async fn train(State(app): State<Shared>, request: Request) -> Result<Respon
 pub fn plan(query: &mut Query) -> Result<Plan> {
     let (given, options): (Parameters, TrainOptions) = (query.take()?, query.take()?);
     let plan = on_targets(query, move |targets, context| {
-        let ranker = ranking::train(
+        let ranker = crate::learn::train(
             targets,
             &*context.ranker()?,
             &options,

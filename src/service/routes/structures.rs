@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::bodies::{Binary, ModelPart, ModelText};
 use crate::Error;
+use crate::input::Source;
 use crate::ranking::{self, Packing, StructureFile, StructureFormat};
 use crate::service::answer::{Answer, Form, Format};
 use crate::service::app::Shared;
@@ -15,7 +16,6 @@ use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::submit::submit;
 use crate::service::upload::Intake;
-use crate::structure::Source;
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

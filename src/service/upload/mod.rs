@@ -18,7 +18,7 @@ use tempfile::TempPath;
 pub use json::TextFile;
 pub use receive::{Intake, receive};
 
-use crate::structure::Source;
+use crate::input::Source;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Part {

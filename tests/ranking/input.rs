@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::workspace::*;
+use crate::harness::*;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

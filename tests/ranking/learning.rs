@@ -1,6 +1,6 @@
 //! Training, evaluating and storing rankers.
 
-use crate::workspace::*;
+use crate::harness::*;
 
 #[test]
 fn training_lowers_the_loss_and_the_file_ranks() {

@@ -1,6 +1,6 @@
 //! Files that other programs read: tables, CASP's format, merged shards and structures.
 
-use crate::workspace::*;
+use crate::harness::*;
 
 #[test]
 fn a_name_that_looks_like_a_formula_stays_text() {

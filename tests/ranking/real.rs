@@ -1,11 +1,10 @@
 //! Real files and real decoys.
 
-use crate::workspace::*;
+use crate::harness::*;
 
 fn rows(path: &str) -> Vec<Vec<String>> {
-    let text = std::fs::read_to_string(format!("{}/../shared/{path}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap();
-    text.lines()
+    shared_text(path)
+        .lines()
         .skip(1)
         .map(|line| line.split('\t').map(str::to_owned).collect())
         .collect()

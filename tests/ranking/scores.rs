@@ -1,6 +1,6 @@
 //! What a score does, and does not, depend on.
 
-use crate::workspace::*;
+use crate::harness::*;
 
 const RANKERS: [&str; 2] = ["physics", "default"];
 

@@ -1,17 +1,14 @@
 //! Tokens, `Host`, `Origin` and CORS.
 
-use tempfile::TempDir;
-
-use crate::client::{ASYNC, Payload};
-use crate::inputs::{model, table};
-use crate::server::Server;
+use super::inputs::{model, table};
+use crate::harness::*;
 
 const FULL: (&str, &str) = ("authorization", "Bearer full-secret");
 const READER: (&str, &str) = ("authorization", "bearer read-secret");
 
 fn guarded() -> Server {
     let variables = "export MARGINAL_TOKEN=old-secret,full-secret MARGINAL_READ_TOKEN=read-secret";
-    Server::start_in(TempDir::new().unwrap(), variables, &["--log", "trace"])
+    Server::start_in(Workspace::new(), variables, &["--log", "trace"])
 }
 
 #[test]
@@ -147,7 +144,7 @@ fn unsafe_settings_are_refused_at_start() {
     // The database is in use, so nothing would listen even if a flag were let through.
     for flags in ["--listen 0.0.0.0:0", "--token=", "--allow-origin *"] {
         assert_eq!(
-            server.attempt(&format!("serve {flags}")).status.code(),
+            server.folder.run(&format!("serve {flags}")).status.code(),
             Some(2),
             "{flags}"
         );

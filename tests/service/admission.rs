@@ -2,9 +2,8 @@
 
 use std::io::Write;
 
-use crate::client::{ASYNC, Payload, hear};
-use crate::inputs::{ENDLESS, model, wide_table};
-use crate::server::{Server, until};
+use super::inputs::{ENDLESS, model, wide_table};
+use crate::harness::*;
 
 #[test]
 fn a_full_server_refuses_before_the_body_and_recovers() {

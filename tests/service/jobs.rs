@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{ASYNC, Payload};
-use crate::inputs::{ENDLESS, decoys, model, table, targets, wide_table};
-use crate::server::{Server, until};
+use super::inputs::{ENDLESS, decoys, model, table, targets, wide_table};
+use crate::harness::*;
 
 #[test]
 fn every_post_gives_the_same_result_as_a_job() {

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use crate::client::{Payload, hear};
-use crate::inputs::{decoys, model, table};
-use crate::server::{Server, until};
+use super::inputs::{decoys, model, table};
+use crate::harness::*;
 
 #[test]
 fn a_body_past_the_limit_is_refused_however_it_is_sent() {

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use crate::client::Payload;
-use crate::inputs::decoys;
-use crate::server::{Server, eventually};
+use super::inputs::decoys;
+use crate::harness::*;
 
 #[test]
 fn the_kept_specification_is_the_served_one() {
@@ -53,7 +52,7 @@ fn unknown_paths_and_methods_are_problems_too() {
 fn health_fails_with_the_database() {
     let server = Server::start(&[]);
     assert_eq!(server.get("/healthz").expect(200).json()["status"], "ok");
-    std::fs::remove_file(server.path("marginal.db")).unwrap();
+    std::fs::remove_file(server.folder.path("marginal.db")).unwrap();
     server.get("/healthz").refused(503, "database");
 }
 

@@ -2,14 +2,13 @@
 
 use serde_json::json;
 
-use crate::client::Payload;
-use crate::inputs::table;
-use crate::server::Server;
+use super::inputs::table;
+use crate::harness::*;
 
 #[test]
 fn every_route_answers_what_its_command_prints() {
     let server = Server::start(&[]);
-    server.write(&[("t.csv".into(), table())]);
+    server.folder.write("t.csv", table());
     let file = Payload::parts([("files", "t.csv", &*table())]);
     for format in ["json", "csv"] {
         for (route, command) in [
@@ -30,14 +29,16 @@ fn every_route_answers_what_its_command_prints() {
             let reply = server.post(&format!("/v1/pka/{route}&format={format}"), &file);
             assert_eq!(
                 reply.text,
-                server.command(&format!("pka {command} --format {format}"))
+                server
+                    .folder
+                    .text(&format!("pka {command} --format {format}"))
             );
             assert!(reply.header("content-type").contains(format));
         }
         let stored = server.get(&format!("/v1/pka/models/{format}")).text;
         assert_eq!(
             stored,
-            std::fs::read_to_string(server.path("model.json")).unwrap()
+            std::fs::read_to_string(server.folder.path("model.json")).unwrap()
         );
     }
 }

@@ -4,14 +4,13 @@ use std::io::Write;
 
 use serde_json::json;
 
-use crate::client::Payload;
-use crate::inputs::{SEQUENCE, decoys, model};
-use crate::server::Server;
+use super::inputs::{SEQUENCE, decoys, model};
+use crate::harness::*;
 
 #[test]
 fn every_format_is_what_the_command_prints() {
     let server = Server::start(&[]);
-    server.write(&decoys("pool"));
+    server.folder.write_all(&decoys("pool"));
     for (format, media_type) in [
         ("json", "application/json"),
         ("tsv", "text/tab"),
@@ -24,7 +23,7 @@ fn every_format_is_what_the_command_prints() {
             .expect(200);
         assert_eq!(
             reply.text,
-            server.command(&format!(
+            server.folder.text(&format!(
                 "rank pool --format {format} --residues --pool --target T1"
             ))
         );
@@ -40,8 +39,10 @@ fn parts_json_and_a_bare_archive_give_one_ranking() {
         Vec::new(),
         flate2::Compression::fast(),
     ));
-    server.write(&files);
-    archive.append_dir_all("pool", server.path("pool")).unwrap();
+    server.folder.write_all(&files);
+    archive
+        .append_dir_all("pool", server.folder.path("pool"))
+        .unwrap();
     let texts: Vec<_> = files
         .iter()
         .map(|(name, content)| json!({"name": name, "content": content}))
@@ -115,7 +116,7 @@ fn an_upload_that_is_spooled_to_disk_ranks_alike_and_leaves_nothing() {
         reply.json()["decoys"],
         serde_json::from_str::<serde_json::Value>(&expected).unwrap()["decoys"]
     );
-    crate::server::until(|| server.uploads() == 0);
+    until(|| server.uploads() == 0);
 }
 
 #[test]
@@ -196,8 +197,8 @@ fn a_bad_model_is_rejected_and_only_nothing_left_is_an_error() {
 #[test]
 fn a_name_is_never_a_path_on_the_server() {
     let server = Server::start(&[]);
-    server.write(&[("there.pdb".into(), model(0))]);
-    let there = server.path("there.pdb").display().to_string();
+    server.folder.write("there.pdb", model(0));
+    let there = server.folder.path("there.pdb").display().to_string();
     let padded = "REMARK padding\n".repeat(50_000) + &model(1);
     server
         .post(
@@ -205,7 +206,7 @@ fn a_name_is_never_a_path_on_the_server() {
             &Payload::parts([("decoys", "../escaped.pdb", &*padded)]),
         )
         .expect(200);
-    assert!(!server.path("escaped.pdb").exists());
+    assert!(!server.folder.path("escaped.pdb").exists());
     server
         .post("/v1/rank", &Payload::parts([("decoys", &*there, "")]))
         .expect(422);
@@ -215,7 +216,9 @@ fn a_name_is_never_a_path_on_the_server() {
             &Payload::json(json!({"decoys": [{"name": there, "content": there}]})),
         )
         .expect(422);
-    server.write(&[("ours.json".into(), server.get("/v1/rankers/physics").text)]);
+    server
+        .folder
+        .write("ours.json", server.get("/v1/rankers/physics").text);
     server
         .post("/v1/rank?ranker=ours.json", &Payload::raw(model(1)))
         .expect(404);
@@ -266,18 +269,18 @@ fn a_malformed_request_says_what_was_expected() {
 #[test]
 fn packing_is_what_the_command_prints() {
     let server = Server::start(&[]);
-    server.write(&[("m.pdb".into(), model(1))]);
+    server.folder.write("m.pdb", model(1));
     let file = Payload::parts([("file", "m.pdb", &*model(1))]);
     assert_eq!(
         server.post("/v1/pack", &Payload::raw(model(1))).text,
-        server.command("pack m.pdb")
+        server.folder.text("pack m.pdb")
     );
     for format in ["cif", "json"] {
         assert_eq!(
             server
                 .post(&format!("/v1/pack?format={format}"), &file)
                 .text,
-            server.command(&format!("pack m.pdb --format {format}"))
+            server.folder.text(&format!("pack m.pdb --format {format}"))
         );
     }
     server
@@ -288,8 +291,8 @@ fn packing_is_what_the_command_prints() {
 #[test]
 fn annotating_is_what_the_command_prints_and_what_a_ranking_job_shows() {
     let server = Server::start(&[]);
-    server.write(&[("m.pdb".into(), model(1))]);
-    let (expected, file) = (server.command("annotate m.pdb"), Payload::raw(model(1)));
+    server.folder.write("m.pdb", model(1));
+    let (expected, file) = (server.folder.text("annotate m.pdb"), Payload::raw(model(1)));
     assert_eq!(server.post("/v1/annotate", &file).text, expected);
     assert_eq!(
         server.result(&server.submit("/v1/annotate", &file)).text,

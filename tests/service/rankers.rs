@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::client::Payload;
-use crate::inputs::{decoys, model, targets};
-use crate::server::Server;
+use super::inputs::{decoys, model, targets};
+use crate::harness::*;
 
 /// `physics` with another cost for an absent residue, which changes its digest.
 pub fn variant(server: &Server, absent_cost: f64) -> String {
@@ -25,8 +24,10 @@ fn names(server: &Server) -> Vec<Value> {
 #[test]
 fn a_ranker_trained_here_is_the_commands_also_after_a_kill() {
     let mut server = Server::start(&[]);
-    server.write(&targets());
-    server.command("train targets --from physics --loss likelihood -o ours.json");
+    server.folder.write_all(&targets());
+    server
+        .folder
+        .text("train targets --from physics --loss likelihood -o ours.json");
     let reply = server
         .post(
             "/v1/rankers?name=ours&from=physics&loss=likelihood",
@@ -36,14 +37,17 @@ fn a_ranker_trained_here_is_the_commands_also_after_a_kill() {
     assert_eq!(reply.header("location"), "/v1/rankers/ours");
     assert_eq!(
         reply.text,
-        std::fs::read_to_string(server.path("ours.json")).unwrap()
+        std::fs::read_to_string(server.folder.path("ours.json")).unwrap()
     );
 
     server.restart_after("KILL");
     assert_eq!(server.get("/v1/rankers/ours").text, reply.text);
-    let expected: Value =
-        serde_json::from_str(&server.command("rank targets/a --ranker ours.json --format json"))
-            .unwrap();
+    let expected: Value = serde_json::from_str(
+        &server
+            .folder
+            .text("rank targets/a --ranker ours.json --format json"),
+    )
+    .unwrap();
     let mut files = decoys("a");
     files.push(("a/native.pdb".into(), model(0)));
     assert_eq!(
@@ -57,7 +61,7 @@ fn a_ranker_trained_here_is_the_commands_also_after_a_kill() {
 #[test]
 fn an_evaluation_is_what_the_command_prints() {
     let server = Server::start(&[]);
-    server.write(&targets());
+    server.folder.write_all(&targets());
     let reply = server
         .post(
             "/v1/evaluate?ranker=physics&seed=3&format=json",
@@ -66,7 +70,9 @@ fn an_evaluation_is_what_the_command_prints() {
         .expect(200);
     assert_eq!(
         reply.text,
-        server.command("evaluate targets --ranker physics --seed 3 --format json")
+        server
+            .folder
+            .text("evaluate targets --ranker physics --seed 3 --format json")
     );
     assert_eq!(reply.json()["targets"].as_array().unwrap().len(), 2);
 }

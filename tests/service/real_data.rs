@@ -4,9 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::server::Server;
-
-const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared");
+use crate::harness::*;
 
 fn curl(server: &Server, path: &str, arguments: &[&str]) -> Value {
     let mut command = Command::new("curl");
@@ -14,14 +12,17 @@ fn curl(server: &Server, path: &str, arguments: &[&str]) -> Value {
         .args(["--silent", "--fail-with-body", "--noproxy", "*"])
         .args(arguments)
         .arg(format!("http://{}{path}", server.address));
-    let output = command.current_dir(&server.folder).output().unwrap();
+    let output = command
+        .current_dir(server.folder.path(""))
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{output:?}");
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 fn with_shared_data() -> Server {
     let server = Server::start(&[]);
-    std::os::unix::fs::symlink(SHARED, server.path("shared")).unwrap();
+    std::os::unix::fs::symlink(shared(""), server.folder.path("shared")).unwrap();
     server
 }
 
@@ -31,7 +32,7 @@ fn a_casp_archive_has_all_its_models_ranked() {
     let server = with_shared_data();
     let archive = "shared/decoys/as-found/T0967.tar.gz";
     let mut entries = tar::Archive::new(flate2::read::GzDecoder::new(
-        std::fs::File::open(server.path(archive)).unwrap(),
+        std::fs::File::open(server.folder.path(archive)).unwrap(),
     ));
     let models = entries
         .entries()
@@ -56,7 +57,8 @@ fn a_casp_archive_has_all_its_models_ranked() {
     assert_eq!(
         ranking,
         server
-            .command(&format!("rank {archive} --format json"))
+            .folder
+            .text(&format!("rank {archive} --format json"))
             .parse::<Value>()
             .unwrap()
     );
@@ -68,17 +70,20 @@ fn a_ranker_trained_here_scores_as_the_commands_does_also_after_a_restart() {
     let mut server = with_shared_data();
     let tar = Command::new("tar")
         .args(["-chf", "train.tar", "-C", "shared/decoys", "train"])
-        .current_dir(&server.folder)
+        .current_dir(server.folder.path(""))
         .status();
     assert!(tar.unwrap().success());
-    server.command("train shared/decoys/train --from physics -o ours.json");
+    server
+        .folder
+        .text("train shared/decoys/train --from physics -o ours.json");
     curl(
         &server,
         "/v1/rankers?name=ours&from=physics",
         &["-F", "targets=@train.tar"],
     );
     let expected: Value = server
-        .command("rank shared/decoys/as-found/T0967.tar.gz --ranker ours.json --format json")
+        .folder
+        .text("rank shared/decoys/as-found/T0967.tar.gz --ranker ours.json --format json")
         .parse()
         .unwrap();
     for _ in 0..2 {
@@ -98,11 +103,12 @@ fn a_stored_pka_model_predicts_as_the_command_does_also_after_a_restart() {
     let mut server = with_shared_data();
     let table = "shared/pka/tables/pkad-gappy.csv";
     for estimator in ["bic", "default"] {
-        server.command(&format!(
+        server.folder.text(&format!(
             "pka fit {table} --estimator {estimator} -o model.json"
         ));
         let expected: Value = server
-            .command(&format!("pka predict model.json {table} --format json"))
+            .folder
+            .text(&format!("pka predict model.json {table} --format json"))
             .parse()
             .unwrap();
         let body = ["--data-binary", &format!("@{table}")];

@@ -3,12 +3,10 @@
 use std::io::Write;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::client::{ASYNC, Payload, hear};
-use crate::inputs::{ENDLESS, model, table, targets, wide_table};
-use crate::rankers::variant;
-use crate::server::{Server, until};
+use super::inputs::{ENDLESS, model, table, targets, wide_table};
+use super::rankers::variant;
+use crate::harness::*;
 
 #[test]
 fn a_queued_job_runs_after_a_kill_with_the_ranker_that_it_was_given() {
@@ -27,7 +25,11 @@ fn a_queued_job_runs_after_a_kill_with_the_ranker_that_it_was_given() {
     server.reaches(&hog, "running");
     let job = server.submit(path, &payload);
     server.delete("/v1/rankers/ours").expect(204);
-    std::fs::write(server.path("marginal.db-uploads/.tmpHalfSent"), "ATOM").unwrap();
+    std::fs::write(
+        server.folder.path("marginal.db-uploads/.tmpHalfSent"),
+        "ATOM",
+    )
+    .unwrap();
 
     server.restart_after("KILL");
     assert_eq!(server.delete(&hog).json()["crashes"], 1);
@@ -67,7 +69,7 @@ fn sigterm_answers_open_requests_and_holds_nothing_against_jobs() {
 #[test]
 fn a_disk_that_takes_no_more_gives_a_clear_error_and_damages_nothing() {
     // No file may pass 512 KiB; writes fail as they do at a quota.
-    let mut server = Server::start_in(TempDir::new().unwrap(), "trap '' XFSZ; ulimit -f 1024", &[]);
+    let mut server = Server::start_in(Workspace::new(), "trap '' XFSZ; ulimit -f 1024", &[]);
     let file = server
         .post("/v1/pka/models?name=first", &Payload::raw(table()))
         .expect(201)
@@ -107,18 +109,19 @@ fn a_backup_of_a_running_server_can_be_served() {
         server.result(&fit).text,
         server.submit(ENDLESS, &Payload::raw(wide_table())),
     );
-    let elsewhere = TempDir::new().unwrap();
-    server.command(&format!(
-        "backup -o {}/marginal.db",
-        elsewhere.path().display()
+    let elsewhere = Workspace::new();
+    server.folder.text(&format!(
+        "backup -o {}marginal.db",
+        elsewhere.path("").display()
     ));
     assert_eq!(
-        server.attempt("backup -o marginal.db").status.code(),
+        server.folder.run("backup -o marginal.db").status.code(),
         Some(2)
     );
     assert_eq!(
         server
-            .attempt("backup --database absent.db -o copy.db")
+            .folder
+            .run("backup --database absent.db -o copy.db")
             .status
             .code(),
         Some(1)
@@ -138,12 +141,14 @@ fn a_backup_of_a_running_server_can_be_served() {
 #[test]
 fn a_database_that_is_in_use_or_is_not_one_is_refused() {
     let server = Server::start(&[]);
-    server.write(&[("notes.txt".into(), table())]);
+    server.folder.write("notes.txt", table());
     for (database, reason) in [
         ("marginal.db", "another server"),
         ("notes.txt", "not a database"),
     ] {
-        let output = server.attempt(&format!("serve --listen 127.0.0.1:0 --database {database}"));
+        let output = server
+            .folder
+            .run(&format!("serve --listen 127.0.0.1:0 --database {database}"));
         assert_eq!(output.status.code(), Some(1));
         assert!(
             String::from_utf8_lossy(&output.stderr).contains(reason),
@@ -151,7 +156,7 @@ fn a_database_that_is_in_use_or_is_not_one_is_refused() {
         );
     }
     assert_eq!(
-        std::fs::read_to_string(server.path("notes.txt")).unwrap(),
+        std::fs::read_to_string(server.folder.path("notes.txt")).unwrap(),
         table()
     );
 }
@@ -161,11 +166,7 @@ fn a_database_that_is_in_use_or_is_not_one_is_refused() {
 fn a_database_of_format_1_still_opens() {
     let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/store-1.sqlite");
     let prelude = format!("cp '{kept}' marginal.db; cp -r '{kept}-uploads' marginal.db-uploads");
-    let server = Server::start_in(
-        TempDir::new().unwrap(),
-        &prelude,
-        &["--keep-seconds", "1e10"],
-    );
+    let server = Server::start_in(Workspace::new(), &prelude, &["--keep-seconds", "1e10"]);
     let jobs = server.get("/v1/jobs").json();
     let job = |k: usize| format!("/v1/jobs/{}", jobs["jobs"][k]["id"].as_str().unwrap());
     let names = |ranking: Value| -> Vec<Value> {

@@ -5,4 +5,3 @@ mod learning;
 mod outputs;
 mod real;
 mod scores;
-mod workspace;

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::pka_binary::{Lab, find, items};
-use crate::workbook;
+use super::inputs::workbook;
+use crate::harness::*;
 
 const CLEAN: &str = "\
 site,residue,experimental,propka,mcce
@@ -30,7 +30,7 @@ fn rewritten(header: &str, line: impl Fn(usize, &[&str]) -> String) -> String {
 
 #[track_caller]
 fn assert_reads_clean(saved: impl AsRef<[u8]>) {
-    let read = Lab::with("saved", &saved).text("table saved");
+    let read = Workspace::with("saved", &saved).text("pka table saved");
     assert_eq!(read, CLEAN, "{}", String::from_utf8_lossy(saved.as_ref()));
 }
 
@@ -85,10 +85,10 @@ fn columns_that_predict_nothing_are_not_methods() {
         },
     );
     assert_reads_clean(&saved);
-    let report = &Lab::with("t.csv", saved).json("table t.csv")["files"][0];
+    let report = &Workspace::with("t.csv", saved).json("pka table t.csv")["files"][0];
     assert_eq!(report["measured"], "Expt. pKa");
     assert_eq!(
-        find(&report["ignored"], "column", "Lab")["reason"],
+        find(&report["ignored"], "column", "Workspace")["reason"],
         "it holds text"
     );
 }
@@ -154,7 +154,7 @@ fn json_rows_are_read_in_their_usual_shapes() {
         )
     };
     assert_reads_clean(Value::from_iter(header.map(column)).to_string());
-    assert_reads_clean(Lab::with("t.csv", CLEAN).text("table t.csv --format json"));
+    assert_reads_clean(Workspace::with("t.csv", CLEAN).text("pka table t.csv --format json"));
 }
 
 #[test]
@@ -186,44 +186,44 @@ fn repeated_measurements_count_once_as_their_mean() {
 
 #[test]
 fn a_bound_is_reported_and_never_fitted() {
-    let lab = Lab::with(
+    let here = Workspace::with(
         "bounds.csv",
         CLEAN
             .replace("LYS,,", "LYS,>11,")
             .replace("6.7,", "6.7,<0.0"),
     );
-    lab.write("clean.csv", CLEAN);
-    let joined = lab.json("table bounds.csv");
+    here.write("clean.csv", CLEAN);
+    let joined = here.json("pka table bounds.csv");
     let site = find(&joined["sites"], "site", "P:A:33");
     assert_eq!(
         (&site["experimental"], &site["markers"]),
         (&Value::Null, &json!({"experimental": ">11"}))
     );
     assert_eq!(
-        lab.json("fit bounds.csv")["methods"],
-        lab.json("fit clean.csv")["methods"]
+        here.json("pka fit bounds.csv")["methods"],
+        here.json("pka fit clean.csv")["methods"]
     );
 }
 
 #[test]
 fn a_name_like_a_formula_stays_text_and_reads_back() {
-    let lab = Lab::with(
+    let here = Workspace::with(
         "t.csv",
         CLEAN
             .replace("P:A:7,", "=SUM(A1),")
             .replace("mcce", "@mine")
             .replace("6.33", "-1.5"),
     );
-    lab.text("fit t.csv -o model.json");
+    here.text("pka fit t.csv -o model.json");
     assert!(
-        lab.text("predict model.json t.csv --format csv")
+        here.text("pka predict model.json t.csv --format csv")
             .contains("\n'=SUM(A1),")
     );
-    let written = lab.text("table t.csv");
+    let written = here.text("pka table t.csv");
     assert!(written.contains(",'@mine\n'=SUM(A1),") && written.contains(",-1.5,"));
-    lab.write("again.csv", written);
+    here.write("again.csv", written);
     assert_eq!(
-        lab.json("table again.csv")["sites"],
-        lab.json("table t.csv")["sites"]
+        here.json("pka table again.csv")["sites"],
+        here.json("pka table t.csv")["sites"]
     );
 }

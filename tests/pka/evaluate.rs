@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::pka_binary::{Lab, find, items, number};
-use crate::{EXAMPLE, generate, noisy};
+use super::inputs::{EXAMPLE, generate, noisy};
+use crate::harness::*;
 
 #[test]
 fn errors_are_what_the_table_says_they_must_be() {
@@ -15,8 +15,8 @@ fn errors_are_what_the_table_says_they_must_be() {
             vec![pka, pka + 2.0, pka - 1.0, pka + 0.1 * normal()],
         )
     });
-    let study =
-        Lab::with("t.csv", table).json("evaluate t.csv --class biased=high,low --class good=near");
+    let study = Workspace::with("t.csv", table)
+        .json("pka evaluate t.csv --class biased=high,low --class good=near");
     let result = |name| find(&study["results"], "name", name);
     for (name, rmse) in [
         ("high", 2.0),
@@ -64,9 +64,9 @@ fn errors_are_what_the_table_says_they_must_be() {
 
 #[test]
 fn a_seed_fixes_the_splits_and_lists_may_be_repeated_or_joined() {
-    let lab = Lab::with("t.csv", EXAMPLE);
+    let here = Workspace::with("t.csv", EXAMPLE);
     let study = |options: &str| {
-        lab.json(&format!("evaluate t.csv --splits 5 {options}"))["results"].clone()
+        here.json(&format!("pka evaluate t.csv --splits 5 {options}"))["results"].clone()
     };
     assert_eq!(
         study("--class a=learned,empirical --class b=dynamics"),
@@ -86,7 +86,7 @@ fn a_group_stays_on_one_side() {
             ["p", "q"][index % 2]
         )
     };
-    let lab = Lab::with(
+    let here = Workspace::with(
         "t.csv",
         format!(
             "site,residue,experimental,m,family\n{}",
@@ -96,7 +96,7 @@ fn a_group_stays_on_one_side() {
     let miss = |options: &str| {
         number(
             &find(
-                &lab.json(&format!("evaluate t.csv {options}"))["results"],
+                &here.json(&format!("pka evaluate t.csv {options}"))["results"],
                 "name",
                 "training_mean",
             )["rmse"],
@@ -113,12 +113,12 @@ fn a_group_stays_on_one_side() {
 fn budgets_show_which_slow_method_can_go() {
     // With 9 methods the ensembles are screened; with 4, all are tried.
     for methods in [4, 9] {
-        let lab = Lab::with("t.csv", noisy(5, 150, methods));
+        let here = Workspace::with("t.csv", noisy(5, 150, methods));
         let costs: Vec<String> = (0..methods)
             .map(|method| format!("m{method}={}", [50, 1, 2].get(method).unwrap_or(&1000)))
             .collect();
-        let study = lab.json(&format!(
-            "evaluate t.csv --splits 20 --cost {}",
+        let study = here.json(&format!(
+            "pka evaluate t.csv --splits 20 --cost {}",
             costs.join(",")
         ));
         let budgets = items(&study["budgets"]);
@@ -140,21 +140,21 @@ fn budgets_show_which_slow_method_can_go() {
         );
         assert_eq!(
             budgets[1]["rmse"],
-            lab.json("evaluate t.csv --splits 20 --methods m1,m2")["results"][0]["rmse"]
+            here.json("pka evaluate t.csv --splits 20 --methods m1,m2")["results"][0]["rmse"]
         );
     }
 }
 
 #[test]
 fn the_study_is_written_for_people_and_as_csv() {
-    let lab = Lab::with("t.csv", EXAMPLE);
-    let rmse = number(&lab.json("evaluate t.csv --splits 3")["results"][0]["rmse"]);
+    let here = Workspace::with("t.csv", EXAMPLE);
+    let rmse = number(&here.json("pka evaluate t.csv --splits 3")["results"][0]["rmse"]);
     assert!(
-        lab.text("evaluate t.csv --splits 3")
+        here.text("pka evaluate t.csv --splits 3")
             .contains(&format!("{rmse:.3}"))
     );
     assert!(
-        lab.text("evaluate t.csv --splits 3 --format csv")
+        here.text("pka evaluate t.csv --splits 3 --format csv")
             .contains(&format!("\ndefault,estimator,{rmse},"))
     );
 }

@@ -1,6 +1,6 @@
 //! Predictors' files, alone and joined. The numbers are made up; the layouts are the programs'.
 
-use crate::pka_binary::{Lab, items};
+use crate::harness::*;
 
 const PROPKA: &str = "\
 propka3.5.1
@@ -22,8 +22,8 @@ const KARLSBERG: &str = "    ASP-1006_A: 3.60 \n       NTE-1_A: 7.80 \n";
 const MEASURED: &str =
     "PDB,Chain,Number,Residue,pKa\n1ABC,A,1006,Asp,3.0\n1ABC,A,1,N-term,7.7\n2XYZ,A,1006,Asp,4.0\n";
 
-fn lab() -> Lab {
-    let lab = Lab::with("measured.csv", MEASURED);
+fn lab() -> Workspace {
+    let here = Workspace::with("measured.csv", MEASURED);
     for (name, content) in std::iter::zip(
         ["a", "b", "c", "d", "e", "f", "g"],
         [
@@ -36,9 +36,9 @@ fn lab() -> Lab {
             PYPKA_SCREEN,
         ],
     ) {
-        lab.write(name, content);
+        here.write(name, content);
     }
-    lab
+    here
 }
 
 #[test]
@@ -53,7 +53,7 @@ site,residue,experimental,null_model,propka,pkai,pypka,mcce,delphipka,karlsberg3
     for files in ["a b c d e f", "a b g d e f"] {
         assert_eq!(
             lab().text(&format!(
-                "table {files} measured.csv --structure 1abc --null-model"
+                "pka table {files} measured.csv --structure 1abc --null-model"
             )),
             expected
         );
@@ -62,96 +62,96 @@ site,residue,experimental,null_model,propka,pkai,pypka,mcce,delphipka,karlsberg3
 
 #[test]
 fn folders_name_structures_when_there_are_several() {
-    let lab = lab();
-    lab.write("runs/1ABC/out/pkai.txt", PKAI);
-    lab.write("runs/2XYZ/out/pkai.txt", PKAI.replace("3.20", "4.20"));
-    let joined = lab.text("table runs/1ABC/out/pkai.txt runs/2XYZ/out/pkai.txt measured.csv");
+    let here = lab();
+    here.write("runs/1ABC/out/pkai.txt", PKAI);
+    here.write("runs/2XYZ/out/pkai.txt", PKAI.replace("3.20", "4.20"));
+    let joined = here.text("pka table runs/1ABC/out/pkai.txt runs/2XYZ/out/pkai.txt measured.csv");
     assert!(
         joined.contains("1ABC:A:1006,ASP,3.0,3.2\n")
             && joined.contains("2XYZ:A:1006,ASP,4.0,4.2\n"),
         "{joined}"
     );
     assert!(
-        lab.text("table runs/1ABC/out/pkai.txt")
+        here.text("pka table runs/1ABC/out/pkai.txt")
             .contains("\nA:1006,ASP,,3.2\n")
     );
 }
 
 #[test]
 fn an_unnamed_structure_is_inferred_only_where_that_is_safe() {
-    let lab = lab();
-    lab.refuses(
-        "table a measured.csv",
+    let here = lab();
+    here.refuses_naming(
+        "pka table a measured.csv",
         1,
         &["which structure", "1ABC, 2XYZ", "`structure`"],
     );
-    lab.write("2xyz.pka", PROPKA);
+    here.write("2xyz.pka", PROPKA);
     assert!(
-        lab.text("table 2xyz.pka measured.csv")
+        here.text("pka table 2xyz.pka measured.csv")
             .contains("2XYZ:A:1006,ASP,4.0,3.1\n")
     );
-    lab.write("short.csv", "residue,measured\nD1006,3.0\nK1,10.0\n");
+    here.write("short.csv", "residue,measured\nD1006,3.0\nK1,10.0\n");
     assert!(
-        lab.text("table a short.csv")
+        here.text("pka table a short.csv")
             .contains("A:1006,ASP,3.0,3.1\nA:1,LYS,10.0,10.2\n")
     );
 }
 
 #[test]
 fn two_values_for_a_site_name_both_files_unless_one_is_renamed() {
-    let lab = lab();
-    lab.write("plus", PKAI.replace("3.20", "3.25"));
-    lab.refuses(
-        "table b plus",
+    let here = lab();
+    here.write("plus", PKAI.replace("3.20", "3.25"));
+    here.refuses_naming(
+        "pka table b plus",
         1,
         &["pkai", "A:1006", "in b, line 1", "in plus, line 1"],
     );
     assert!(
-        lab.text("table b pKAI+=plus")
+        here.text("pka table b pKAI+=plus")
             .contains("pkai,pkai_plus\nA:1006,ASP,,3.2,3.25\n")
     );
-    lab.write("mine.csv", "site,pKa\nA:1006,2.5\n");
+    here.write("mine.csv", "site,pKa\nA:1006,2.5\n");
     assert!(
-        lab.text("table b mine=mine.csv")
+        here.text("pka table b mine=mine.csv")
             .contains("pkai,mine\nA:1006,ASP,,3.2,2.5\n")
     );
 }
 
 #[test]
 fn sites_that_propka_gives_one_name_stay_apart() {
-    let lab = Lab::with(
+    let here = Workspace::with(
         "a",
         PROPKA.replace("   CYS   6 A    99.99", "   ASP1006 A     4.40"),
     );
     assert!(
-        lab.text("table a")
+        here.text("pka table a")
             .contains("A:1006,ASP,,3.1\nA:1,LYS,,10.2\nA:1006#2,ASP,,4.4\n")
     );
 }
 
 #[test]
 fn a_table_without_residue_types_joins_by_the_sites_names() {
-    let lab = Lab::with("a.csv", "site,residue,propka\nSNase:D20,ASP,3.5\n");
-    lab.write("b.csv", "site,measured\nsnase:d20,4.0\n");
+    let here = Workspace::with("a.csv", "site,residue,propka\nSNase:D20,ASP,3.5\n");
+    here.write("b.csv", "site,measured\nsnase:d20,4.0\n");
     assert!(
-        lab.text("table a.csv b.csv")
+        here.text("pka table a.csv b.csv")
             .ends_with("propka\nSNase:D20,ASP,4.0,3.5\n")
     );
 }
 
 #[test]
 fn fit_and_predict_take_predictors_files() {
-    let lab = lab();
-    lab.write(
+    let here = lab();
+    here.write(
         "three.csv",
         "site,experimental\nA:1006,3.0\nA:1,10.1\nA:1:NTR,7.7\n",
     );
-    lab.text("table a b three.csv --null-model -o joined.csv");
+    here.text("pka table a b three.csv --null-model -o joined.csv");
     assert_eq!(
-        lab.json("fit a b three.csv --null-model -o model.json")["methods"],
-        lab.json("fit joined.csv")["methods"]
+        here.json("pka fit a b three.csv --null-model -o model.json")["methods"],
+        here.json("pka fit joined.csv")["methods"]
     );
-    let predicted = lab.json("predict model.json a b");
+    let predicted = here.json("pka predict model.json a b");
     assert_eq!(items(&predicted["predictions"]).len(), 4);
     assert_eq!(
         predicted["predictions"][3]["missing"],
@@ -161,13 +161,13 @@ fn fit_and_predict_take_predictors_files() {
 
 #[test]
 fn a_file_cut_short_is_refused() {
-    Lab::with("a", &PROPKA[..PROPKA.find("10.20").unwrap()]).refuses(
-        "table a",
+    Workspace::with("a", &PROPKA[..PROPKA.find("10.20").unwrap()]).refuses_naming(
+        "pka table a",
         1,
         &["line 5", "cut short"],
     );
-    Lab::with("a", KARLSBERG.replace("7.80", "7.8o")).refuses(
-        "table a",
+    Workspace::with("a", KARLSBERG.replace("7.80", "7.8o")).refuses_naming(
+        "pka table a",
         1,
         &["line 2", "\"7.8o\""],
     );

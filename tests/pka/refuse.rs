@@ -6,8 +6,8 @@ use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use crate::pka_binary::Lab;
-use crate::{EXAMPLE, noisy, workbook};
+use super::inputs::{EXAMPLE, noisy, workbook};
+use crate::harness::*;
 
 #[test]
 fn a_bad_table_is_refused_with_its_cause_and_writes_nothing() {
@@ -59,61 +59,65 @@ fn a_bad_table_is_refused_with_its_cause_and_writes_nothing() {
         ("just some words\n".into(), &["t.csv"]),
         (String::new(), &["t.csv is empty"]),
     ] {
-        let lab = Lab::with("t.csv", table);
-        lab.refuses("fit t.csv -o model.json", 1, words);
-        assert!(!lab.0.path().join("model.json").exists());
+        let here = Workspace::with("t.csv", table);
+        here.refuses_naming("pka fit t.csv -o model.json", 1, words);
+        assert!(!here.path("model.json").exists());
     }
 }
 
 #[test]
 fn bad_options_say_what_is_expected() {
-    let lab = Lab::with("t.csv", EXAMPLE);
-    lab.text("fit t.csv -o model.json");
-    lab.refuses(
-        "fit t.csv --methods learned,other",
+    let here = Workspace::with("t.csv", EXAMPLE);
+    here.text("pka fit t.csv -o model.json");
+    here.refuses_naming(
+        "pka fit t.csv --methods learned,other",
         1,
         &["no method named other", "empirical"],
     );
-    lab.refuses("fit t.csv --features depth", 1, &["no feature named depth"]);
-    lab.refuses(
-        "fit t.csv --features burial --estimator bic",
-        2,
-        &["`features`"],
-    );
-    lab.refuses(
-        "predict model.json t.csv --level 90",
-        2,
-        &["between 0 and 1"],
-    );
-    lab.refuses("evaluate t.csv --class learned", 2, &["NAME=METHOD"]);
-    lab.refuses(
-        "evaluate t.csv --cost learned=1",
+    here.refuses(
+        "pka fit t.csv --features depth",
         1,
-        &["empirical, continuum, dynamics"],
+        "no feature named depth",
     );
-    lab.refuses("evaluate t.csv --group family", 1, &["no column family"]);
-    lab.refuses("table absent.csv", 1, &["absent.csv"]);
+    here.refuses(
+        "pka fit t.csv --features burial --estimator bic",
+        2,
+        "`features`",
+    );
+    here.refuses(
+        "pka predict model.json t.csv --level 90",
+        2,
+        "between 0 and 1",
+    );
+    here.refuses("pka evaluate t.csv --class learned", 2, "NAME=METHOD");
+    here.refuses(
+        "pka evaluate t.csv --cost learned=1",
+        1,
+        "empirical, continuum, dynamics",
+    );
+    here.refuses("pka evaluate t.csv --group family", 1, "no column family");
+    here.refuses("pka table absent.csv", 1, "absent.csv");
 }
 
 #[test]
 fn methods_that_a_model_needs_are_named() {
-    let lab = Lab::with("t.csv", EXAMPLE);
-    lab.text("fit t.csv -o model.json");
-    lab.write("new.csv", "site,residue,learned,empirical\na,ASP,4.0,4.1\n");
-    lab.refuses(
-        "predict model.json new.csv",
+    let here = Workspace::with("t.csv", EXAMPLE);
+    here.text("pka fit t.csv -o model.json");
+    here.write("new.csv", "site,residue,learned,empirical\na,ASP,4.0,4.1\n");
+    here.refuses_naming(
+        "pka predict model.json new.csv",
         1,
         &["needs continuum, dynamics", "`partial`"],
     );
     assert_eq!(
-        lab.json("predict model.json new.csv --partial")["predictions"][0]["missing"],
+        here.json("pka predict model.json new.csv --partial")["predictions"][0]["missing"],
         json!(["continuum", "dynamics"])
     );
 }
 
 #[test]
 fn each_limit_is_named() {
-    let lab = Lab::with("t.csv", noisy(1, 300, 5));
+    let here = Workspace::with("t.csv", noisy(1, 300, 5));
     for (flag, limit) in [
         ("max-rows", 299),
         ("max-methods", 4),
@@ -121,12 +125,12 @@ fn each_limit_is_named() {
         ("max-file-bytes", 1000),
         ("max-line-bytes", 40),
     ] {
-        lab.refuses(&format!("evaluate t.csv --{flag} {limit}"), 1, &[flag]);
+        here.refuses(&format!("pka evaluate t.csv --{flag} {limit}"), 1, flag);
     }
-    lab.text("evaluate t.csv --max-rows 300 --max-methods 5 --max-splits 100");
-    lab.write("bomb.xlsx", workbook(&" ".repeat(2 << 20)));
-    lab.refuses(
-        "table bomb.xlsx --max-file-bytes 1000000",
+    here.text("pka evaluate t.csv --max-rows 300 --max-methods 5 --max-splits 100");
+    here.write("bomb.xlsx", workbook(&" ".repeat(2 << 20)));
+    here.refuses_naming(
+        "pka table bomb.xlsx --max-file-bytes 1000000",
         1,
         &["unpacked size", "max-file-bytes"],
     );
@@ -136,7 +140,7 @@ const STORED: &str = include_str!("../stored/pka-model-1.json");
 
 #[test]
 fn a_newer_or_malformed_model_is_refused_with_the_reason() {
-    let lab = Lab::with("t.csv", EXAMPLE);
+    let here = Workspace::with("t.csv", EXAMPLE);
     for (pointer, value, reason) in [
         (
             "/format_version",
@@ -155,8 +159,8 @@ fn a_newer_or_malformed_model_is_refused_with_the_reason() {
     ] {
         let mut model: Value = serde_json::from_str(STORED).unwrap();
         *model.pointer_mut(pointer).unwrap() = value;
-        lab.write("model.json", model.to_string());
-        lab.refuses("predict model.json t.csv", 1, &[reason]);
+        here.write("model.json", model.to_string());
+        here.refuses("pka predict model.json t.csv", 1, reason);
     }
 }
 

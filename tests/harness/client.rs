@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::Value;
 use ureq::http::{HeaderMap, Request};
 
-use crate::server::{PATIENCE, Server, eventually};
+use super::server::{PATIENCE, Server, eventually};
 
 pub const ASYNC: (&str, &str) = ("prefer", "respond-async");
 

@@ -1,9 +1,7 @@
 //! The service from outside: the real binary, on a free port, with a database of its own.
-#![cfg(unix)]
 
 mod access;
 mod admission;
-mod client;
 mod inputs;
 mod jobs;
 mod limits;
@@ -13,4 +11,3 @@ mod rank;
 mod rankers;
 mod real_data;
 mod restarts;
-mod server;

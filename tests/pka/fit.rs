@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::pka_binary::{Lab, items, number};
-use crate::{EXAMPLE, generate, noisy};
+use super::inputs::{EXAMPLE, generate, noisy};
+use crate::harness::*;
 
 const ESTIMATORS: [&str; 2] = ["default", "bic"];
 
-fn predictions(lab: &Lab, arguments: &str) -> Vec<Value> {
-    items(&lab.json(&format!("predict model.json {arguments}"))["predictions"]).to_vec()
+fn predictions(here: &Workspace, arguments: &str) -> Vec<Value> {
+    items(&here.json(&format!("pka predict model.json {arguments}"))["predictions"]).to_vec()
 }
 
 fn width(prediction: &Value) -> f64 {
@@ -21,10 +21,10 @@ fn mean(predictions: &[Value], of: impl Fn(&Value) -> f64) -> f64 {
 
 /// Fits on one table and gives the RMSE and the coverage on another.
 fn score(training: &str, test: &str, options: &str) -> (f64, f64) {
-    let lab = Lab::with("training.csv", training);
-    lab.write("test.csv", test);
-    lab.text(&format!("fit training.csv -o model.json {options}"));
-    let predictions = predictions(&lab, "test.csv");
+    let here = Workspace::with("training.csv", training);
+    here.write("test.csv", test);
+    here.text(&format!("pka fit training.csv -o model.json {options}"));
+    let predictions = predictions(&here, "test.csv");
     let error = |of: &Value| number(&of["pka"]) - number(&of["experimental"]);
     (
         mean(&predictions, |of| error(of).powi(2)).sqrt(),
@@ -36,13 +36,15 @@ fn score(training: &str, test: &str, options: &str) -> (f64, f64) {
 
 #[test]
 fn a_prediction_is_the_intercept_plus_the_weighted_methods() {
-    let lab = Lab::with("t.csv", noisy(1, 40, 3));
-    lab.write(
+    let here = Workspace::with("t.csv", noisy(1, 40, 3));
+    here.write(
         "new.csv",
         "site,residue,m2,M0,m1\nz,HIS,7.5,6.0,6.5\na,HIS,1.0,2.0,3.0\nz,HIS,7.5,6.0,6.5\n",
     );
     for estimator in ESTIMATORS {
-        let model = lab.json(&format!("fit t.csv --estimator {estimator} -o model.json"));
+        let model = here.json(&format!(
+            "pka fit t.csv --estimator {estimator} -o model.json"
+        ));
         let weights = items(&model["residues"])
             .iter()
             .find(|of| of["residue"] == "HIS")
@@ -51,7 +53,7 @@ fn a_prediction_is_the_intercept_plus_the_weighted_methods() {
             .iter()
             .zip([6.0, 6.5, 7.5])
             .map(|(method, value)| number(&method["coefficient"]) * value);
-        let found = predictions(&lab, "new.csv");
+        let found = predictions(&here, "new.csv");
         assert_eq!(
             Value::from_iter(found.iter().map(|of| of["site"].clone())),
             json!(["z", "a", "z"])
@@ -61,19 +63,19 @@ fn a_prediction_is_the_intercept_plus_the_weighted_methods() {
                 .abs()
                 < 1e-9
         );
-        assert!(width(&predictions(&lab, "new.csv --level 0.99")[0]) > 1.5 * width(&found[0]));
+        assert!(width(&predictions(&here, "new.csv --level 0.99")[0]) > 1.5 * width(&found[0]));
     }
 }
 
 /// With one method, `bic` is least squares: against R's `predict.lm(interval = "prediction")`.
 #[test]
 fn one_method_gives_the_textbook_interval() {
-    let lab = Lab::with(
+    let here = Workspace::with(
         "t.csv",
         "site,experimental,m\na,3.1,3.5\nb,4.4,4.0\nc,6.2,6.9\nd,9.8,10.4\ne,5.0,4.6\nnew,,8.0\n",
     );
-    lab.text("fit t.csv --estimator bic -o model.json");
-    let found = &predictions(&lab, "t.csv")[5];
+    here.text("pka fit t.csv --estimator bic -o model.json");
+    let found = &predictions(&here, "t.csv")[5];
     for (field, expected) in [
         ("pka", 7.57471834),
         ("lower", 6.22627351),
@@ -85,11 +87,13 @@ fn one_method_gives_the_textbook_interval() {
 
 #[test]
 fn gaps_and_unseen_types_widen_the_interval() {
-    let lab = Lab::with("t.csv", noisy(2, 90, 3));
-    lab.write("new.csv", "site,residue,m0,m1,m2\na,HIS,6.5,6.5,6.5\nb,HIS,,6.5,6.5\nc,HIS,,,6.5\nd,HIS,,,\ne,TYR,6.5,6.5,6.5\n");
+    let here = Workspace::with("t.csv", noisy(2, 90, 3));
+    here.write("new.csv", "site,residue,m0,m1,m2\na,HIS,6.5,6.5,6.5\nb,HIS,,6.5,6.5\nc,HIS,,,6.5\nd,HIS,,,\ne,TYR,6.5,6.5,6.5\n");
     for estimator in ESTIMATORS {
-        lab.text(&format!("fit t.csv --estimator {estimator} -o model.json"));
-        let found = predictions(&lab, "new.csv");
+        here.text(&format!(
+            "pka fit t.csv --estimator {estimator} -o model.json"
+        ));
+        let found = predictions(&here, "new.csv");
         let widths: Vec<f64> = found.iter().map(width).collect();
         assert!(
             widths[0] < widths[1] && widths[1] < widths[2] && widths[2] <= widths[3],
@@ -215,7 +219,7 @@ fn degenerate_tables_give_finite_and_sensible_answers() {
 
 #[test]
 fn bic_counts_the_rows_that_it_leaves_out_and_default_uses_them() {
-    let lab = Lab::with("t.csv", EXAMPLE);
+    let here = Workspace::with("t.csv", EXAMPLE);
     let measured = || {
         EXAMPLE
             .lines()
@@ -225,23 +229,23 @@ fn bic_counts_the_rows_that_it_leaves_out_and_default_uses_them() {
     let incomplete = measured()
         .filter(|line| line.split(',').any(str::is_empty))
         .count();
-    let bic = lab.json("fit t.csv --estimator bic");
+    let bic = here.json("pka fit t.csv --estimator bic");
     assert_eq!(
         (&bic["fitted_on"]["incomplete"], &bic["sites"]),
         (&json!(incomplete), &json!(measured().count() - incomplete))
     );
-    assert_eq!(lab.json("fit t.csv")["sites"], measured().count());
+    assert_eq!(here.json("pka fit t.csv")["sites"], measured().count());
     assert_eq!(
-        lab.json("fit t.csv --methods learned,dynamics"),
-        lab.json("fit t.csv --methods learned --methods Dynamics")
+        here.json("pka fit t.csv --methods learned,dynamics"),
+        here.json("pka fit t.csv --methods learned --methods Dynamics")
     );
 }
 
 #[test]
 fn beyond_thirty_methods_a_seeded_sampler_reports_its_error() {
-    let lab = Lab::with("t.csv", noisy(3, 200, 32));
+    let here = Workspace::with("t.csv", noisy(3, 200, 32));
     let [first, second] =
-        [1, 2].map(|seed| lab.json(&format!("fit t.csv --estimator bic --seed {seed}")));
+        [1, 2].map(|seed| here.json(&format!("pka fit t.csv --estimator bic --seed {seed}")));
     assert_eq!(first["exact"], false);
     assert_ne!(first["methods"], second["methods"]);
     for (a, b) in items(&first["methods"])
@@ -255,26 +259,26 @@ fn beyond_thirty_methods_a_seeded_sampler_reports_its_error() {
 
 #[test]
 fn the_thread_count_changes_no_digit() {
-    let lab = Lab::with("t.csv", EXAMPLE);
-    lab.write("exact.csv", noisy(4, 60, 19));
-    lab.write("sampled.csv", noisy(4, 60, 31));
+    let here = Workspace::with("t.csv", EXAMPLE);
+    here.write("exact.csv", noisy(4, 60, 19));
+    here.write("sampled.csv", noisy(4, 60, 31));
     for command in [
-        "fit exact.csv --estimator bic",
-        "fit sampled.csv --estimator bic",
-        "evaluate t.csv --splits 60",
+        "pka fit exact.csv --estimator bic",
+        "pka fit sampled.csv --estimator bic",
+        "pka evaluate t.csv --splits 60",
     ] {
         assert_eq!(
-            lab.json(&format!("{command} --threads 1")),
-            lab.json(&format!("{command} --threads 5"))
+            here.json(&format!("{command} --threads 1")),
+            here.json(&format!("{command} --threads 5"))
         );
     }
 }
 
 #[test]
 fn a_model_file_of_format_1_still_predicts_the_same() {
-    let lab = Lab::with("model.json", include_str!("../stored/pka-model-1.json"));
-    lab.write("new.csv", "site,residue,burial,empirical,learned,continuum,dynamics\na,ASP,0.8,4.26,3.97,,4.92\nb,TYR,0.1,9.9,10.1,10.4,9.7\n");
-    for (found, (pka, upper)) in predictions(&lab, "new.csv")
+    let here = Workspace::with("model.json", include_str!("../stored/pka-model-1.json"));
+    here.write("new.csv", "site,residue,burial,empirical,learned,continuum,dynamics\na,ASP,0.8,4.26,3.97,,4.92\nb,TYR,0.1,9.9,10.1,10.4,9.7\n");
+    for (found, (pka, upper)) in predictions(&here, "new.csv")
         .iter()
         .zip([(4.509212781, 5.194903893), (9.785314264, 10.459199788)])
     {

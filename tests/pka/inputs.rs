@@ -1,44 +1,13 @@
-//! `marginal pka` from outside, on inputs that the tests write.
+//! Tables and workbooks that the tests write.
 
-mod pka_binary;
-
-mod pka_cli {
-    mod evaluate;
-    mod fit;
-    mod join;
-    mod refuse;
-    mod tables;
-}
-
-use pka_binary::Lab;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
-const EXAMPLE: &str = include_str!("../examples/pka/table.csv");
-
-impl Lab {
-    fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
-        let lab = Self::new();
-        lab.write(name, content);
-        lab
-    }
-
-    /// Checks the exit code, and that the message has each of `words`.
-    #[track_caller]
-    fn refuses(&self, arguments: &str, code: i32, words: &[&str]) {
-        let output = self.run(arguments);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(code), "{arguments}: {message}");
-        assert!(
-            words.iter().all(|word| message.contains(word)),
-            "{arguments}: {message}"
-        );
-    }
-}
+pub const EXAMPLE: &str = include_str!("../../examples/pka/table.csv");
 
 /// A table under `header`. `row` is given an index and a source of standard normal numbers,
 /// and returns the residue type and the numbers that follow it.
-fn generate(
+pub fn generate(
     seed: u64,
     rows: usize,
     header: &str,
@@ -60,7 +29,7 @@ fn generate(
 }
 
 /// Methods m0, m1 and so on, each noisier than the last.
-fn noisy(seed: u64, rows: usize, methods: usize) -> String {
+pub fn noisy(seed: u64, rows: usize, methods: usize) -> String {
     let names: Vec<String> = (0..methods).map(|method| format!("m{method}")).collect();
     generate(seed, rows, &names.join(","), |index, normal| {
         let (residue, free) = [("ASP", 3.8), ("HIS", 6.5), ("LYS", 10.5)][index % 3];
@@ -75,7 +44,7 @@ fn noisy(seed: u64, rows: usize, methods: usize) -> String {
 }
 
 /// The least that a spreadsheet reader accepts, around these `<row>` elements.
-fn workbook(rows: &str) -> Vec<u8> {
+pub fn workbook(rows: &str) -> Vec<u8> {
     use std::io::Write;
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let link = |kind: &str, target: &str| {

@@ -1,26 +1,20 @@
 //! The pKa commands on published tables and real predictors' files.
 //! Run with `cargo test --release -- --ignored`.
 
-mod pka_binary;
-
-use pka_binary::{Lab, find, items, number};
+use crate::harness::*;
 use serde_json::Value;
 
 fn read(path: &str) -> String {
-    std::fs::read_to_string(format!(
-        "{}/../shared/pka/{path}",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .unwrap()
+    shared_text(&format!("pka/{path}"))
 }
 
-/// A lab that holds these files, without their folders.
-fn lab_with(paths: &[&str]) -> Lab {
-    let lab = Lab::new();
+/// A folder that holds these files, without their folders.
+fn workspace_with(paths: &[&str]) -> Workspace {
+    let here = Workspace::new();
     for path in paths {
-        lab.write(path.rsplit('/').next().unwrap(), read(path));
+        here.write(path.rsplit('/').next().unwrap(), read(path));
     }
-    lab
+    here
 }
 
 #[test]
@@ -32,8 +26,8 @@ fn bic_agrees_with_the_brute_force_oracle() {
         "sampl6-11",
         "snase-buried",
     ] {
-        let model = lab_with(&[&format!("tables/{name}.csv")])
-            .json(&format!("fit {name}.csv --estimator bic"));
+        let model = workspace_with(&[&format!("tables/{name}.csv")])
+            .json(&format!("pka fit {name}.csv --estimator bic"));
         let oracle: Value =
             serde_json::from_str(&read(&format!("expected/{name}.oracle.json"))).unwrap();
         let close = |ours: &Value, theirs: &Value| {
@@ -58,9 +52,9 @@ fn bic_agrees_with_the_brute_force_oracle() {
 
 /// The RMSE of `default` and of `bic`, once the coverage of `default` is checked.
 fn study(table: &str) -> (f64, f64) {
-    let lab = Lab::new();
-    lab.write("table.csv", table);
-    let results = &lab.json("evaluate table.csv")["results"];
+    let here = Workspace::new();
+    here.write("table.csv", table);
+    let results = &here.json("pka evaluate table.csv")["results"];
     let (default, bic) = (
         find(results, "name", "default"),
         find(results, "name", "bic"),
@@ -100,8 +94,8 @@ fn default_beats_bic_and_its_intervals_cover() {
 fn every_predictors_file_gives_its_manifests_values() {
     for entry in read("predictors/manifest.tsv").lines().skip(1) {
         let fields: Vec<&str> = entry.split('\t').collect();
-        let joined =
-            lab_with(&[&format!("predictors/{}", fields[0])]).json(&format!("table {}", fields[0]));
+        let joined = workspace_with(&[&format!("predictors/{}", fields[0])])
+            .json(&format!("pka table {}", fields[0]));
         let method = joined["methods"][0].as_str().unwrap();
         assert!(
             fields[1]
@@ -149,7 +143,7 @@ fn every_predictors_file_gives_its_manifests_values() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_lysozyme_files_join_with_the_measurements() {
-    let lab = lab_with(&["as-found/WT_pkas.csv"]);
+    let here = workspace_with(&["as-found/WT_pkas.csv"]);
     let files = [
         "4lzt/propka-4lzt.pka",
         "4lzt/pkai-4lzt.txt",
@@ -158,9 +152,9 @@ fn the_lysozyme_files_join_with_the_measurements() {
         "135l/karlsberg3-135l.txt",
     ];
     for file in files {
-        lab.write(file, read(&format!("predictors/{}", &file[5..])));
+        here.write(file, read(&format!("predictors/{}", &file[5..])));
     }
-    let by_folder = lab.json(&format!("table WT_pkas.csv {}", files.join(" ")));
+    let by_folder = here.json(&format!("pka table WT_pkas.csv {}", files.join(" ")));
     for (site, method, measured, predicted) in [
         ("4LZT:A:18", "propka", 2.66, 3.53),
         ("2LZT:A:1:NTR", "mcce", 7.9, 6.685),
@@ -176,8 +170,8 @@ fn the_lysozyme_files_join_with_the_measurements() {
             (measured, predicted)
         );
     }
-    let model = lab.json(&format!(
-        "fit {} WT_pkas.csv --structure 4LZT --null-model",
+    let model = here.json(&format!(
+        "pka fit {} WT_pkas.csv --structure 4LZT --null-model",
         files.join(" ")
     ));
     assert_eq!(
@@ -189,23 +183,26 @@ fn the_lysozyme_files_join_with_the_measurements() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_european_spreadsheet_gives_the_same_model() {
-    let lab = lab_with(&["tables/pkad-gappy.csv"]);
+    let here = workspace_with(&["tables/pkad-gappy.csv"]);
     let saved = read("tables/pkad-gappy.csv")
         .to_uppercase()
         .replace(',', ";")
         .replace('.', ",")
         .replace('\n', "\r\n;;;\r\n");
-    lab.write(
+    here.write(
         "saved.csv",
         format!("\u{feff}pKa benchmark, March;;;\r\n\r\n{saved}"),
     );
-    assert_eq!(lab.json("fit saved.csv"), lab.json("fit pkad-gappy.csv"));
+    assert_eq!(
+        here.json("pka fit saved.csv"),
+        here.json("pka fit pkad-gappy.csv")
+    );
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn bounds_groups_and_more_methods_than_rows_are_handled() {
-    let lab = lab_with(&[
+    let here = workspace_with(&[
         "tables/pkad-all-structures-censored.csv",
         "tables/sampl6-all-gappy.csv",
         "tables/pkad-gappy.csv",
@@ -216,14 +213,14 @@ fn bounds_groups_and_more_methods_than_rows_are_handled() {
         .filter(|line| line.split(',').nth(2).unwrap().starts_with(['<', '>']))
         .count();
     assert_eq!(
-        lab.json("fit pkad-all-structures-censored.csv")["fitted_on"]["unmeasured"],
+        here.json("pka fit pkad-all-structures-censored.csv")["fitted_on"]["unmeasured"],
         bounds
     );
     assert_eq!(
-        lab.json("evaluate pkad-gappy.csv pkad-groups.csv --group protein")["sites"],
+        here.json("pka evaluate pkad-gappy.csv pkad-groups.csv --group protein")["sites"],
         738
     );
-    let results = &lab.json("evaluate sampl6-all-gappy.csv")["results"];
+    let results = &here.json("pka evaluate sampl6-all-gappy.csv")["results"];
     assert_eq!(items(&results[0]["methods"]).len(), 38);
     assert!(number(&results[0]["rmse"]) < number(&find(results, "name", "plain_mean")["rmse"]));
 }

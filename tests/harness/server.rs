@@ -1,18 +1,16 @@
 //! Starting, stopping and watching a server.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Output};
+use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
+use super::workspace::{BINARY, Workspace};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_marginal");
 /// Only a hang takes this long.
 pub const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Server {
-    pub folder: TempDir,
+    pub folder: Workspace,
     pub address: String,
     flags: Vec<String>,
     process: Child,
@@ -20,13 +18,13 @@ pub struct Server {
 
 impl Server {
     pub fn start(flags: &[&str]) -> Self {
-        Self::start_in(TempDir::new().unwrap(), "", flags)
+        Self::start_in(Workspace::new(), "", flags)
     }
 
     /// `prelude` is shell code that runs first, in the server's folder.
-    pub fn start_in(folder: TempDir, prelude: &str, flags: &[&str]) -> Self {
+    pub fn start_in(folder: Workspace, prelude: &str, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
-        let (process, address) = spawn(folder.path(), prelude, &flags);
+        let (process, address) = spawn(&folder, prelude, &flags);
         Self {
             folder,
             address,
@@ -58,47 +56,19 @@ impl Server {
     }
 
     pub fn start_again(&mut self) {
-        (self.process, self.address) = spawn(self.folder.path(), "", &self.flags);
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        (self.process, self.address) = spawn(&self.folder, "", &self.flags);
     }
 
     pub fn log(&self) -> String {
-        std::fs::read_to_string(self.path("log")).unwrap()
+        self.folder.read("log")
     }
 
     /// Files in the uploads folder, besides its lock.
     pub fn uploads(&self) -> usize {
-        std::fs::read_dir(self.path("marginal.db-uploads"))
+        std::fs::read_dir(self.folder.path("marginal.db-uploads"))
             .unwrap()
             .count()
             - 1
-    }
-
-    /// Writes files into the server's folder, for the command line to read.
-    pub fn write(&self, files: &[(String, String)]) {
-        for (name, content) in files {
-            std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-            std::fs::write(self.path(name), content).unwrap();
-        }
-    }
-
-    /// Runs the command line in the server's folder.
-    pub fn attempt(&self, arguments: &str) -> Output {
-        Command::new(BINARY)
-            .args(arguments.split(' '))
-            .current_dir(&self.folder)
-            .output()
-            .unwrap()
-    }
-
-    /// What a command that succeeds prints.
-    pub fn command(&self, arguments: &str) -> String {
-        let output = self.attempt(arguments);
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap()
     }
 }
 
@@ -109,18 +79,18 @@ impl Drop for Server {
     }
 }
 
-fn spawn(folder: &Path, prelude: &str, flags: &[String]) -> (Child, String) {
+fn spawn(folder: &Workspace, prelude: &str, flags: &[String]) -> (Child, String) {
     let script = format!("{prelude}\nexec \"$0\" serve --listen 127.0.0.1:0 --workers 2 \"$@\"");
-    let log = File::create(folder.join("log")).unwrap();
+    let log = File::create(folder.path("log")).unwrap();
     let mut command = Command::new("sh");
     command
         .args(["-c", &script, BINARY])
         .args(flags)
-        .current_dir(folder)
+        .current_dir(folder.path(""))
         .stderr(log);
     let mut process = command.spawn().unwrap();
     let address = eventually(|| {
-        let log = std::fs::read_to_string(folder.join("log")).unwrap();
+        let log = folder.read("log");
         assert!(
             process.try_wait().unwrap().is_none(),
             "the server exited: {log}"

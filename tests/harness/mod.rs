@@ -1,0 +1,13 @@
+//! What all tests use: a folder to run the binary in, a server to call, and ways to read the answers.
+
+#[cfg(unix)]
+mod client;
+mod json;
+#[cfg(unix)]
+mod server;
+mod structures;
+mod workspace;
+
+#[cfg(unix)]
+pub use {client::*, server::*};
+pub use {json::*, structures::*, workspace::*};

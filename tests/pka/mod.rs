@@ -1,0 +1,9 @@
+//! `marginal pka`, from outside.
+
+mod evaluate;
+mod fit;
+mod inputs;
+mod join;
+mod real;
+mod refuse;
+mod tables;

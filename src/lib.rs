@@ -6,6 +6,7 @@ pub mod cli;
 pub mod compare;
 pub mod energy;
 pub mod error;
+pub mod format;
 pub mod input;
 pub mod learn;
 pub mod limits;
@@ -21,5 +22,6 @@ pub mod structure;
 pub mod text;
 
 pub use error::{Error, Result};
+pub use format::Format;
 pub use limits::Limits;
 pub use progress::Progress;

@@ -1,11 +1,11 @@
 //! `marginal annotate`
 
 use super::one_model::OneModel;
-use super::output;
 use super::watch::watch;
+use super::{format, output};
 use crate::input::Source;
-use crate::ranking::{self, StructureFormat};
-use crate::{Limits, Result};
+use crate::ranking::{self};
+use crate::{Format, Limits, Result};
 
 /// Copy a model with each residue's predicted quality, 0 to 100, in the B-factor column
 #[derive(clap::Args)]
@@ -15,14 +15,14 @@ use crate::{Limits, Result};
 pub struct Arguments {
     #[command(flatten)]
     one: OneModel,
-    #[arg(long, value_enum)]
-    format: Option<StructureFormat>,
+    #[arg(long, value_parser = format::one_of(&[Format::Pdb, Format::Cif]))]
+    format: Option<Format>,
 }
 
 pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()> {
     let (ranker, format) = (
         super::ranker::open(&one.ranker)?,
-        format.or(one.named_format()),
+        format.and_then(Format::of_structure).or(one.named_format()),
     );
     let file = watch(|progress| {
         ranking::annotate(

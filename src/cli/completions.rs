@@ -1,8 +1,6 @@
 //! `marginal completions`
 
-use clap::CommandFactory;
-
-use super::{Cli, output};
+use super::output;
 use crate::Result;
 
 /// Print a shell's completion script
@@ -13,13 +11,8 @@ pub struct Arguments {
     shell: clap_complete::Shell,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &Arguments, mut command: clap::Command) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut Cli::command(),
-        "marginal",
-        &mut script,
-    );
+    clap_complete::generate(arguments.shell, &mut command, "marginal", &mut script);
     output::write(None, &script)
 }

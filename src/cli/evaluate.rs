@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::output::{self, Report};
 use super::ranking_output::left_out;
 use super::watch::watch;
+use super::{format, output};
 use crate::input::Source;
-use crate::learn::{Estimate, EvaluateOptions, Evaluation, Means};
-use crate::{Limits, Result};
+use crate::learn::{self, Estimate, EvaluateOptions, Evaluation, Means};
+use crate::{Format, Limits, Result};
 
 const MEASURES: [&str; 6] = [
     "native_rank",
@@ -33,8 +33,8 @@ pub struct Arguments {
     ranker: String,
     #[command(flatten)]
     options: EvaluateOptions,
-    #[arg(long, value_enum, default_value_t)]
-    format: Report,
+    #[arg(long, value_parser = format::one_of(format::OF_REPORTS), default_value = "table")]
+    format: Format,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -43,12 +43,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&arguments.ranker)?;
     let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
-    let evaluation = watch(|progress| {
-        crate::learn::evaluate(&sources, &ranker, &arguments.options, limits, progress)
-    })?;
+    let evaluation =
+        watch(|progress| learn::evaluate(&sources, &ranker, &arguments.options, limits, progress))?;
     let bytes = match arguments.format {
-        Report::Json => output::json(&evaluation),
-        Report::Table => tables(&evaluation).into_bytes(),
+        Format::Json => crate::format::json(&evaluation),
+        _ => tables(&evaluation).into_bytes(),
     };
     output::write(arguments.output.as_deref(), &bytes)
 }

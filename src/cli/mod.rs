@@ -4,6 +4,7 @@ mod annotate;
 mod backup;
 mod completions;
 mod evaluate;
+mod format;
 mod merge;
 mod one_model;
 pub mod output;
@@ -21,7 +22,7 @@ pub mod watch;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{Error, Limits, Result};
 
@@ -79,12 +80,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    let mut pool = rayon::ThreadPoolBuilder::new();
+    let mut threads = rayon::ThreadPoolBuilder::new();
     // Working here spares a short command the hand-over; a server's thread has other work.
     if !matches!(cli.command, Command::Serve(_)) {
-        pool = pool.use_current_thread();
+        threads = threads.use_current_thread();
     }
-    pool.num_threads(cli.threads.map_or(0, NonZeroUsize::get))
+    threads
+        .num_threads(cli.threads.map_or(0, NonZeroUsize::get))
         .build_global()
         .map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?;
     match cli.command {
@@ -99,6 +101,6 @@ fn run(cli: Cli) -> Result<()> {
         Command::Pka(command) => pka::run(&command, &cli.limits),
         Command::Serve(arguments) => serve::run(arguments, cli.limits),
         Command::Backup(arguments) => backup::run(&arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments, Cli::command()),
     }
 }

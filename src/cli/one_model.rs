@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::Format;
 use crate::ranking::StructureFormat;
 
 #[derive(clap::Args)]
@@ -22,6 +23,12 @@ pub struct OneModel {
 impl OneModel {
     /// The format that the output's name asks for.
     pub fn named_format(&self) -> Option<StructureFormat> {
-        clap::ValueEnum::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok()
+        self.output
+            .as_ref()?
+            .extension()?
+            .to_str()?
+            .parse::<Format>()
+            .ok()?
+            .of_structure()
     }
 }

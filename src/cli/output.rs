@@ -5,14 +5,6 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
-/// The `--format` of commands that have only these two.
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Report {
-    #[default]
-    Table,
-    Json,
-}
-
 /// Replaces the file atomically, or writes to standard output when there is none.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path {
@@ -38,13 +30,6 @@ fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
-}
-
-/// The body that the service would return, and a newline.
-pub fn json(value: &impl serde::Serialize) -> Vec<u8> {
-    let mut bytes = serde_json::to_vec(value).expect("results have only string keys");
-    bytes.push(b'\n');
-    bytes
 }
 
 /// Aligned columns: numbers to the right, text to the left.

@@ -1,20 +1,11 @@
 //! `marginal pack`
 
 use super::one_model::OneModel;
-use super::output;
 use super::watch::watch;
+use super::{format, output};
 use crate::input::Source;
-use crate::ranking::{self, StructureFormat};
-use crate::{Limits, Result};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Style {
-    Pdb,
-    #[value(alias = "mmcif")]
-    Cif,
-    /// The structure file, with each side chain's χ angles and probability
-    Json,
-}
+use crate::ranking::{self};
+use crate::{Format, Limits, Result};
 
 /// Build a model's most probable side chains
 #[derive(clap::Args)]
@@ -24,17 +15,14 @@ enum Style {
 pub struct Arguments {
     #[command(flatten)]
     one: OneModel,
-    #[arg(long, value_enum)]
-    format: Option<Style>,
+    /// `json` has the file, with each side chain's χ angles and probability
+    #[arg(long, value_parser = format::one_of(Format::OF_STRUCTURES))]
+    format: Option<Format>,
 }
 
 pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&one.ranker)?;
-    let wanted = match format {
-        Some(Style::Pdb) => Some(StructureFormat::Pdb),
-        Some(Style::Cif) => Some(StructureFormat::Cif),
-        _ => one.named_format(),
-    };
+    let wanted = format.and_then(Format::of_structure).or(one.named_format());
     let packing = watch(|progress| {
         ranking::pack(
             &Source::path(&one.file),
@@ -45,8 +33,8 @@ pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()>
             progress,
         )
     })?;
-    if *format == Some(Style::Json) {
-        return output::write(one.output.as_deref(), &output::json(&packing));
+    if *format == Some(Format::Json) {
+        return output::write(one.output.as_deref(), &crate::format::json(&packing));
     }
     for note in &packing.notes {
         eprintln!("{}", output::printable(note));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::ranking_output::RankingOutput;
-use super::sequence::Pool;
+use super::sequence::Models;
 use super::watch::watch;
 use crate::input::{Part, Source};
 use crate::ranking::{self, RankOptions};
@@ -17,7 +17,7 @@ use crate::{Limits, Result};
   marginal rank a.pdb b.cif.gz --native native.pdb --residues --format json")]
 pub struct Arguments {
     #[command(flatten)]
-    models: Pool,
+    models: Models,
     /// `default`, `physics` or a ranker file
     #[arg(long, default_value = "default")]
     ranker: String,

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::output;
-use crate::Result;
+use super::{format, output};
 use crate::error::Rejected;
-use crate::ranking::{Format, Ranking};
+use crate::ranking::Ranking;
+use crate::{Format, Result};
 
 /// The numbers that people look at, with their decimals.
 const SHOWN: [(&str, usize); 12] = [
@@ -23,22 +23,10 @@ const SHOWN: [(&str, usize); 12] = [
     ("lddt", 3),
 ];
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Style {
-    Table,
-    Json,
-    /// A row for each decoy or, with --residues, for each residue
-    Tsv,
-    /// CASP's QA format
-    Casp,
-    /// A Rosetta-style score file
-    Rosetta,
-}
-
 #[derive(clap::Args)]
 pub struct RankingOutput {
-    #[arg(long, value_enum, default_value = "table")]
-    format: Style,
+    #[arg(long, value_parser = format::one_of(format::OF_RANKINGS), default_value = "table")]
+    format: Format,
     /// The target's name, for CASP's header
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
@@ -49,15 +37,11 @@ pub struct RankingOutput {
 
 impl RankingOutput {
     pub fn write(&self, ranking: &Ranking) -> Result<()> {
-        let render = |format| ranking.render(format, self.target.as_deref());
-        let bytes = match self.format {
-            Style::Table => table(ranking).into_bytes(),
-            Style::Json => render(Format::Json),
-            Style::Tsv => render(Format::Tsv),
-            Style::Casp => render(Format::Casp),
-            Style::Rosetta => render(Format::Rosetta),
+        let bytes = match self.format.of_ranking() {
+            Some(format) => ranking.render(format, self.target.as_deref()),
+            None => table(ranking).into_bytes(),
         };
-        if !matches!(self.format, Style::Table | Style::Json) {
+        if !matches!(self.format, Format::Table | Format::Json) {
             eprint!("{}", left_out("rejected", &ranking.rejected));
         }
         output::write(self.output.as_deref(), &bytes)

@@ -14,7 +14,7 @@ use crate::{Error, Limits, Result};
   marginal sequence models/ -o target.fasta")]
 pub struct Arguments {
     #[command(flatten)]
-    pool: Pool,
+    models: Models,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -22,7 +22,7 @@ pub struct Arguments {
 
 /// The models of one target.
 #[derive(clap::Args)]
-pub struct Pool {
+pub struct Models {
     /// Structure files, folders or archives
     #[arg(required = true, value_name = "PATH")]
     decoys: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Pool {
     sequence: Option<String>,
 }
 
-impl Pool {
+impl Models {
     pub fn input(&self) -> Result<RankInput> {
         let read = |given: &str| match std::fs::read(given) {
             Err(_)
@@ -53,7 +53,7 @@ impl Pool {
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
-    let input = arguments.pool.input()?;
+    let input = arguments.models.input()?;
     let sequence = watch(|progress| ranking::target_sequence(&input, limits, progress))?;
     output::write(
         arguments.output.as_deref(),

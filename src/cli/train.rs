@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::output::{self, Report};
 use super::ranking_output::left_out;
 use super::watch::watch;
+use super::{format, output};
 use crate::input::Source;
-use crate::learn::TrainOptions;
-use crate::{Limits, Result};
+use crate::learn::{self, TrainOptions};
+use crate::{Format, Limits, Result};
 
 /// Learn a ranker from targets with known natives
 #[derive(clap::Args)]
@@ -27,16 +27,15 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// With -o: print a summary, or the ranker too
-    #[arg(long, value_enum, default_value_t)]
-    format: Report,
+    #[arg(long, value_parser = format::one_of(format::OF_REPORTS), default_value = "table")]
+    format: Format,
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let from = super::ranker::open(&arguments.from)?;
     let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
-    let ranker = watch(|progress| {
-        crate::learn::train(&sources, &from, &arguments.options, limits, progress)
-    })?;
+    let ranker =
+        watch(|progress| learn::train(&sources, &from, &arguments.options, limits, progress))?;
     output::write(arguments.output.as_deref(), &ranker.to_json())?;
     let Some(training) = &ranker.file().training else {
         return Ok(());
@@ -51,8 +50,8 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     ];
     match (&arguments.output, arguments.format) {
         (None, _) => Ok(()),
-        (_, Report::Json) => output::write(None, &ranker.to_json()),
-        (_, Report::Table) => output::write(
+        (_, Format::Json) => output::write(None, &ranker.to_json()),
+        _ => output::write(
             None,
             output::table(&["targets", "decoys", "first_loss", "last_loss"], &[row]).as_bytes(),
         ),

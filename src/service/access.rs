@@ -2,6 +2,7 @@
 //! a cross-site form or DNS rebinding, so `Origin` and `Host` are checked besides the token.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::uri::{Authority, Uri};
@@ -11,7 +12,6 @@ use axum::response::Response;
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 
-use super::app::Shared;
 use super::problem::{Problem, Result};
 use super::settings::Settings;
 use crate::Error;
@@ -168,7 +168,7 @@ fn origin(text: &str) -> crate::Result<HeaderValue> {
 }
 
 pub async fn check_site(
-    State(app): State<Shared>,
+    State(access): State<Arc<Access>>,
     request: Request,
     next: Next,
 ) -> Result<Response> {
@@ -177,20 +177,20 @@ pub async fn check_site(
         .headers()
         .get(header::HOST)
         .map_or("localhost", |host| host.to_str().unwrap_or_default());
-    app.access.check_host(host)?;
+    access.check_host(host)?;
     for origin in request.headers().get_all(header::ORIGIN) {
-        app.access.check_origin(origin, host)?;
+        access.check_origin(origin, host)?;
     }
     Ok(next.run(request).await)
 }
 
 /// Guards the routes that hold or use data. A `POST` asks for [`Role::may_write`] once it knows.
 pub async fn check_token(
-    State(app): State<Shared>,
+    State(access): State<Arc<Access>>,
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let role = app.access.role(request.headers())?;
+    let role = access.role(request.headers())?;
     if ![Method::GET, Method::HEAD, Method::POST].contains(request.method()) {
         role.may_write()?;
     }

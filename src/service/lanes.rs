@@ -1,5 +1,5 @@
 //! Admission. Small, medium and large work each have their own line, so none waits behind a
-//! larger kind; and each line has a fixed number of places, so memory is bounded.
+//! larger kind; and each line admits a fixed number of requests, so memory is bounded.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -50,7 +50,7 @@ pub enum Caller {
 }
 
 /// Held from before a request's body is read until it is answered.
-pub type Place = OwnedSemaphorePermit;
+pub type Admission = OwnedSemaphorePermit;
 
 /// The right to compute.
 pub struct Turn {
@@ -62,31 +62,28 @@ pub struct Turn {
 
 pub struct Lane {
     size: Size,
-    places: Arc<Semaphore>,
+    admissions: Arc<Semaphore>,
     turns: Arc<Semaphore>,
     /// Jobs join the line one at a time, so that a request never waits behind a whole backlog.
     turnstile: Mutex<()>,
-    /// Held while a JSON body is taken apart, which may hold a whole file in memory.
-    pub parsing: Arc<Mutex<()>>,
     pub waiting: Gauge,
     pub running: Gauge,
 }
 
 impl Lane {
-    pub fn new(size: Size, places: usize, turns: usize) -> Self {
+    pub fn new(size: Size, admissions: usize, turns: usize) -> Self {
         Self {
             size,
-            places: Arc::new(Semaphore::new(places)),
+            admissions: Arc::new(Semaphore::new(admissions)),
             turns: Arc::new(Semaphore::new(turns)),
             turnstile: Mutex::new(()),
-            parsing: Arc::default(),
             waiting: Gauge::default(),
             running: Gauge::default(),
         }
     }
 
-    pub fn admit(&self) -> Result<Place> {
-        self.places.clone().try_acquire_owned().map_err(|_| {
+    pub fn admit(&self) -> Result<Admission> {
+        self.admissions.clone().try_acquire_owned().map_err(|_| {
             let detail = format!(
                 "the server is full of {} requests (--max-requests); try again shortly",
                 self.size.name()

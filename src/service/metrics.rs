@@ -9,10 +9,10 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
-use super::answer::Answer;
-use super::app::App;
 use super::lanes::Size;
 use super::problem::{Problem, Result};
+use super::tasks::Answer;
+use super::workers::Workers;
 
 const SECONDS: [f64; 13] = [
     0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0, 60.0, 600.0,
@@ -104,13 +104,13 @@ impl Metrics {
         }
     }
 
-    pub fn encode(&self, app: &App) -> Result<String> {
+    pub fn encode(&self, workers: &Workers, unfinished_jobs: usize) -> Result<String> {
         for size in Size::ALL {
-            let (lane, label) = (app.workers.lane(size), [("lane", size.name().to_owned())]);
+            let (lane, label) = (workers.lane(size), [("lane", size.name().to_owned())]);
             self.waiting.get_or_create(&label).set(lane.waiting.get());
             self.running.get_or_create(&label).set(lane.running.get());
         }
-        self.jobs.set(app.jobs.unfinished() as i64);
+        self.jobs.set(unfinished_jobs as i64);
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .map_err(Problem::internal)?;

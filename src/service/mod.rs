@@ -1,29 +1,30 @@
 //! The HTTP service: routes, problem documents, the workers, jobs and the store. The only room
 //! with tokio, axum or sqlx.
 //!
-//! A `POST` becomes a [`plan::Plan`] from its query alone, takes a place in [`lanes`], has its body
+//! A `POST` becomes a [`tasks::Plan`] from its query alone, is admitted to one of [`lanes`], has its body
 //! spooled as an [`upload::Upload`], and then runs on [`workers`]: at once, or as one of [`jobs`].
 
 mod access;
-mod answer;
 mod app;
 mod body;
 mod dashboard;
+mod durable;
 mod jobs;
 mod lanes;
+mod live_jobs;
 mod metrics;
 mod observe;
-mod plan;
 mod problem;
 mod query;
-mod rankers;
 mod router;
 mod routes;
 mod server;
 mod settings;
+mod shelf;
 mod specification;
 mod store;
 mod submit;
+mod tasks;
 mod upload;
 mod workers;
 

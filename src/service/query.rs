@@ -10,8 +10,18 @@ use utoipa::IntoParams;
 use utoipa::openapi::path::Parameter;
 
 use super::problem::{Problem, Result};
+use crate::Format;
 
 const LISTS: [&str; 4] = ["methods", "features", "class", "cost"];
+
+/// The specification lists the formats of each route, from the media types that it answers with.
+#[derive(serde::Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct FormatParameter {
+    /// By default JSON, or for a structure file the format of the input
+    #[param(value_type = Option<String>)]
+    format: Option<Format>,
+}
 
 pub struct Query {
     left: Vec<(String, String)>,
@@ -47,6 +57,11 @@ impl Query {
             Problem::bad_request(format_args!("the query: {}", cause.unwrap_or_default()))
         });
         Ok(read?.0)
+    }
+
+    pub fn take_format(&mut self, offered: &[Format]) -> Result<Option<Format>> {
+        let given = self.take::<FormatParameter>()?.format;
+        Ok(given.map(|format| format.among(offered)).transpose()?)
     }
 
     pub fn finish(self) -> Result<()> {

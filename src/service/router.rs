@@ -16,7 +16,7 @@ use super::{access, body, dashboard, observe, routes, specification, submit, wor
 
 pub fn router(app: &Shared) -> Router {
     let guarded =
-        routes::guarded().route_layer(from_fn_with_state(app.clone(), access::check_token));
+        routes::guarded().route_layer(from_fn_with_state(app.access.clone(), access::check_token));
     let (api, paths) = routes::open().merge(guarded).split_for_parts();
     let compression = CompressionLayer::new()
         .quality(CompressionLevel::Fastest)
@@ -45,7 +45,7 @@ pub fn router(app: &Shared) -> Router {
     }
     // The last layer is the first that a request meets.
     router
-        .layer(from_fn_with_state(app.clone(), access::check_site))
+        .layer(from_fn_with_state(app.access.clone(), access::check_site))
         .layer(SetResponseHeaderLayer::overriding(
             header::X_CONTENT_TYPE_OPTIONS,
             HeaderValue::from_static("nosniff"),

@@ -10,12 +10,13 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_swagger_ui::SwaggerFile;
 
-use super::answer::Format;
 use super::app::Shared;
 use super::problem::{MEDIA_TYPE, Problem, Result};
 use super::query::Segment;
-use super::store::NAME_PATTERN;
+use super::shelf::NAME_PATTERN;
 use super::submit::KEY_BYTES;
+use super::tasks::{media_type, respond};
+use crate::Format;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -62,7 +63,7 @@ pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Shared> {
     Router::new()
         .route(
             "/openapi.json",
-            get(async move || Format::Json.respond(Bytes::clone(&text))),
+            get(async move || respond(Format::Json, Bytes::clone(&text))),
         )
         .route("/docs", get(page))
         .route("/docs/", get(page))
@@ -131,6 +132,8 @@ fn complete(path: &str, method: &str, operation: &mut Value) {
     for parameter in &mut parameters {
         if parameter["name"] == "name" {
             parameter["schema"]["pattern"] = NAME_PATTERN.into();
+        } else if parameter["name"] == "format" {
+            parameter["schema"] = json!({"type": "string", "enum": formats(operation)});
         } else if parameter["schema"]["type"] == "boolean" {
             parameter["allowEmptyValue"] = true.into();
         }
@@ -151,4 +154,21 @@ fn complete(path: &str, method: &str, operation: &mut Value) {
         });
     }
     operation["parameters"] = parameters.into();
+}
+
+/// The names of the formats whose media types the operation answers with.
+fn formats(operation: &Value) -> Vec<&'static str> {
+    let is_answered = |format: &&Format| {
+        let media_type = media_type(**format).split(';').next().unwrap_or_default();
+        ["200", "201"]
+            .iter()
+            .any(|status| operation["responses"][status]["content"][media_type].is_object())
+    };
+    let served = Format::ALL
+        .iter()
+        .filter(|&&format| format != Format::Table);
+    served
+        .filter(is_answered)
+        .map(|format| format.name())
+        .collect()
 }

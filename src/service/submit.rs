@@ -6,14 +6,14 @@ use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 use super::access::Role;
-use super::answer::{Form, Format};
 use super::app::{App, Shared};
 use super::body;
 use super::jobs;
-use super::lanes::{Place, Size};
-use super::plan::{Kind, Order, Plan, Task};
+use super::lanes::{Admission, Size};
 use super::problem::{Problem, Result};
-use super::upload::{self, Intake};
+use super::tasks::{Kind, Order, Plan, Task};
+use super::upload::Intake;
+use crate::Format;
 
 pub const PREFER: HeaderName = HeaderName::from_static("prefer");
 pub const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
@@ -40,19 +40,19 @@ pub async fn submit(
     if is_job || plan.stores.is_some() {
         Role::of(&request).may_write()?;
     }
-    let place = admit(&app, &request, plan.intake, plan.at_least)?;
+    let admission = admit(&app, &request, plan.intake, plan.at_least)?;
     let is_retry = match &key {
         Some(key) => app.store.job_with_key(key).await?.is_some(),
         None => false,
     };
     // A retry must get its first answer, whatever has been stored or deleted since.
     let used = match is_retry {
-        true => plan.fetch_used(&app).await.unwrap_or_default(),
+        true => app.store.used_by(&plan).await.unwrap_or_default(),
         false => check_ahead(&app, &plan, is_job).await?,
     };
-    let upload = upload::receive(&app, request, plan.intake).await?;
+    let upload = app.reception.receive(request, plan.intake).await?;
     let (location, form) = (
-        plan.stores.as_ref().map(|label| label.location()),
+        plan.stores.as_ref().map(|stored| stored.location()),
         plan.form.clone(),
     );
     let task = Task { plan, upload, used };
@@ -62,7 +62,7 @@ pub async fn submit(
             return accepted(&app, &id).await;
         }
         app.jobs.finished(&id).await;
-        drop(place);
+        drop(admission);
         jobs::result(&app, &id, form).await?
     } else {
         compute(&app, task).await?
@@ -78,10 +78,10 @@ pub async fn submit(
     })
 }
 
-/// Takes a place in the lane that the request's declared size suggests.
-pub fn admit(app: &App, request: &Request, intake: Intake, at_least: Size) -> Result<Place> {
+/// Admits it to the lane that the request's declared size suggests.
+pub fn admit(app: &App, request: &Request, intake: Intake, at_least: Size) -> Result<Admission> {
     let declared = body::declared_size(request);
-    intake.cap(app).check(declared.unwrap_or(0))?;
+    app.reception.cap(intake).check(declared.unwrap_or(0))?;
     app.workers
         .lane(declared.map_or(Size::Large, Size::of).max(at_least))
         .admit()
@@ -91,32 +91,28 @@ async fn check_ahead(app: &App, plan: &Plan, is_job: bool) -> Result<Option<axum
     if is_job {
         app.jobs.check_room(app.settings.bounds.max_jobs)?;
     }
-    if let Some(label) = &plan.stores {
-        app.store.check_free(label).await?;
+    if let Some(stored) = &plan.stores {
+        app.store.check_free(stored).await?;
     }
-    plan.fetch_used(app).await
+    app.store.used_by(plan).await
 }
 
 /// Runs a task while its caller waits, and stores what it is to store.
 pub async fn compute(app: &Shared, task: Task) -> Result<Response> {
     let (shared, size, stores) = (app.clone(), task.size(), task.plan.stores.clone());
     let work = move |progress: &_| {
-        let answer = task.run(&shared, progress)?;
-        let file = Form {
-            format: Some(Format::Json),
-            target: None,
-        };
+        let answer = shared.perform(&task, progress)?;
         let file = task
             .plan
             .stores
             .as_ref()
-            .map(|_| answer.render(&file))
+            .map(|_| answer.render(&Some(Format::Json).into()))
             .transpose()?;
         Ok((answer.render(&task.plan.form)?, file))
     };
     let (document, file) = app.workers.compute(size, work).await?;
-    if let Some((label, file)) = stores.zip(file) {
-        app.store.add_file(&label, &file.bytes).await?;
+    if let Some((stored, file)) = stores.zip(file) {
+        app.store.add_file(&stored, &file.bytes).await?;
     }
     Ok(document.into_response())
 }

@@ -1,4 +1,4 @@
-//! Where the numerics run. Rayon never pre-empts, so each running computation has a pool to
+//! Where the numerics run. Rayon never pre-empts, so each running computation has a thread pool to
 //! itself, and the operating system shares the cores between the few pools that [`Lane`]s allow.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,7 +23,7 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn new(threads: usize, places: usize) -> Self {
+    pub fn new(threads: usize, admissions: usize) -> Self {
         let turns = |size| {
             if size == Size::Small {
                 threads.clamp(2, 8)
@@ -33,7 +33,7 @@ impl Workers {
         };
         Self {
             threads,
-            lanes: Size::ALL.map(|size| Lane::new(size, places, turns(size))),
+            lanes: Size::ALL.map(|size| Lane::new(size, admissions, turns(size))),
             idle: Arc::default(),
         }
     }

@@ -1,10 +1,10 @@
 //! `marginal pka evaluate`
 
 use super::files::Files;
-use super::show::{Destination, Format, Shown, decimals};
+use super::show::{Destination, Shown, decimals};
 use crate::cli::output;
 use crate::pka::{self, Study, StudyOptions, TableOptions};
-use crate::{Limits, Result};
+use crate::{Format, Limits, Result};
 
 /// Compare the estimators, the methods and classical regressions over random half splits
 #[derive(clap::Args)]

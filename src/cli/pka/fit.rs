@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::files::Files;
-use super::show::{Format, Shown, decimals};
-use crate::cli::output;
+use super::show::{Shown, decimals};
+use crate::cli::{format, output};
 use crate::pka::{self, Ensemble, FitOptions, TableOptions};
-use crate::{Limits, Result};
+use crate::{Format, Limits, Result};
 
 /// Fit an ensemble to measured sites
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The form in which the model is printed
-    #[arg(long, value_enum, ignore_case = true, default_value = "table")]
+    #[arg(long, value_parser = format::one_of(format::OF_PKA), ignore_case = true, default_value = "table")]
     format: Format,
 }
 
@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
         pka::fit(inputs, reading, options, limits, progress)
     })?;
     if let Some(path) = path {
-        output::write(Some(path), &output::json(&ensemble))?;
+        output::write(Some(path), &crate::format::json(&ensemble))?;
     }
     output::write(None, &ensemble.render(*format))
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::files::{self, Files};
-use super::show::{Destination, Format, Shown, decimals};
+use super::show::{Destination, Shown, decimals};
 use crate::cli::output;
 use crate::pka::{self, Ensemble, PredictOptions, Predictions};
-use crate::{Limits, Result};
+use crate::{Format, Limits, Result};
 
 /// Aggregate pKa values, with intervals
 #[derive(clap::Args)]

@@ -2,17 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
-use crate::cli::output;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    /// Aligned columns, for people
-    Table,
-    Csv,
-    /// The body that the service returns
-    Json,
-}
+use crate::cli::{format, output};
+use crate::{Format, Result};
 
 /// A result with all three forms.
 pub trait Shown: serde::Serialize {
@@ -29,9 +20,9 @@ pub trait Shown: serde::Serialize {
             eprintln!("note: {}", output::printable(note));
         }
         match format {
-            Format::Table => self.for_people().into_bytes(),
             Format::Csv => self.csv(),
-            Format::Json => output::json(self),
+            Format::Json => crate::format::json(self),
+            _ => self.for_people().into_bytes(),
         }
     }
 }
@@ -43,7 +34,7 @@ pub struct Destination {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The form of the result
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = format::one_of(format::OF_PKA), ignore_case = true)]
     format: Option<Format>,
 }
 
@@ -53,7 +44,8 @@ impl Destination {
             .output
             .as_ref()
             .and_then(|path| path.extension()?.to_str());
-        let named = extension.and_then(|extension| clap::ValueEnum::from_str(extension, true).ok());
+        let named = extension
+            .and_then(|extension| extension.parse::<Format>().ok()?.among(format::OF_PKA).ok());
         output::write(
             self.output.as_deref(),
             &result.render(self.format.or(named).unwrap_or(usual)),

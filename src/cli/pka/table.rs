@@ -1,10 +1,10 @@
 //! `marginal pka table`
 
 use super::files::Files;
-use super::show::{Destination, Format, Shown, decimals};
+use super::show::{Destination, Shown, decimals};
 use crate::cli::output;
 use crate::pka::{self, Joined, TableOptions};
-use crate::{Limits, Result};
+use crate::{Format, Limits, Result};
 
 /// Join predictors' output files and measurements into one table
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use tokio::task::spawn_blocking;
 use tracing::Instrument;
 
 use crate::service::app::Shared;
-use crate::service::plan::{Order, Task};
 use crate::service::problem::{Problem, Result};
 use crate::service::store::NewJob;
+use crate::service::tasks::{Order, Task};
 
 /// The job's id, once it and its input are on disk; or that of the job that has the same key.
 pub async fn accept(app: &Shared, order: Order, task: Task, key: Option<String>) -> Result<String> {

@@ -5,12 +5,12 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures_util::TryStreamExt;
 
-use crate::service::answer::{Answer, Form, Format};
+use crate::Format;
 use crate::service::app::App;
 use crate::service::lanes::{Caller, Size};
-use crate::service::plan::Kind;
 use crate::service::problem::{Problem, Result};
 use crate::service::store::{Job, Status};
+use crate::service::tasks::{Answer, Form, Kind, not_offered, respond};
 use crate::service::workers::Meter;
 
 /// The job; or its own problem if it failed, and a 409 if it has no result.
@@ -44,7 +44,7 @@ pub async fn result(app: &App, id: &str, form: Form) -> Result<Response> {
         let body = Body::from_stream(app.store.pieces(id, kept));
         return Ok((
             [(header::CONTENT_LENGTH, kept.bytes)],
-            kept.format.respond(body),
+            respond(kept.format, body),
         )
             .into_response());
     }
@@ -52,10 +52,10 @@ pub async fn result(app: &App, id: &str, form: Form) -> Result<Response> {
     let json = forms
         .first()
         .filter(|_| job.order.kind == Kind::Rank && format.of_ranking().is_some());
-    let json = json.ok_or_else(|| format.refusal())?;
+    let json = json.ok_or_else(|| not_offered(format))?;
     // Rewriting a ranking is some thirty times quicker than ranking as many bytes.
     let lane = app.workers.lane(Size::of(json.bytes / 32));
-    let _place = lane.admit()?;
+    let _admission = lane.admit()?;
     let turn = lane.turn(Caller::Request).await;
     let whole = Vec::with_capacity(json.bytes as usize);
     let whole = app

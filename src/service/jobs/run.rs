@@ -4,18 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
 use tokio::time::sleep;
 use tracing::Instrument;
 
-use super::Live;
-use crate::service::answer::Document;
 use crate::service::app::Shared;
 use crate::service::lanes::Caller;
-use crate::service::lock;
-use crate::service::plan::Kind;
 use crate::service::problem::{Problem, Result};
-use crate::service::store::{Job, Label};
+use crate::service::shelf::StoredName;
+use crate::service::store::Job;
+use crate::service::tasks::{Document, Kind};
 use crate::service::workers::Meter;
 
 /// A job that the server has died under so often is taken to be the cause.
@@ -46,11 +44,7 @@ pub async fn resume(app: &Shared) -> Result<()> {
 
 /// At shutdown: stops the jobs, to run at the next start with nothing held against them.
 pub async fn suspend(app: &Shared) {
-    let live: Vec<Live> = lock(&app.jobs.live).drain().map(|entry| entry.1).collect();
-    live.iter().for_each(|live| live.task.abort());
-    while !live.iter().all(|live| live.task.is_finished()) {
-        tokio::task::yield_now().await;
-    }
+    app.jobs.abort_all().await;
     let _ = app.store.requeue(false).await;
 }
 
@@ -73,18 +67,11 @@ pub(super) fn prepare(app: &Shared, id: &str) -> oneshot::Sender<()> {
                     sleep(RETRY).await;
                 }
             }
-            lock(&app.jobs.live).remove(&id);
+            app.jobs.remove(&id);
         }
     };
     let task = tokio::spawn(life.instrument(span)).abort_handle();
-    lock(&app.jobs.live).insert(
-        id.to_owned(),
-        Live {
-            meter,
-            task,
-            ends: watch::Sender::new(()),
-        },
-    );
+    app.jobs.insert(id, meter, task);
     start
 }
 
@@ -114,7 +101,7 @@ async fn attempt(
     app: &Shared,
     job: &Job,
     meter: &Meter,
-) -> Result<Result<(Vec<Document>, Option<Label>)>> {
+) -> Result<Result<(Vec<Document>, Option<StoredName>)>> {
     if job.crashes >= MOST_CRASHES {
         let detail = format!(
             "the server died {MOST_CRASHES} times while this job ran, so the job is taken to be the cause; it may need more memory than the server has"
@@ -143,7 +130,7 @@ async fn attempt(
     let (task, shared) = (task().await?, app.clone());
     let work = move |progress: &_| {
         Ok((
-            task.run(&shared, progress)?.forms(),
+            shared.perform(&task, progress)?.forms(),
             task.plan.stores.clone(),
         ))
     };

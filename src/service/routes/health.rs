@@ -34,6 +34,6 @@ pub async fn metrics(State(app): State<Shared>) -> Result<impl IntoResponse> {
     let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     Ok((
         [(header::CONTENT_TYPE, media_type)],
-        app.metrics.encode(&app)?,
+        app.metrics.encode(&app.workers, app.jobs.unfinished())?,
     ))
 }

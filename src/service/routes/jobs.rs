@@ -7,14 +7,13 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::structures::Style;
+use crate::Format;
 use crate::ranking::Inspection;
-use crate::service::answer::{Form, Format};
 use crate::service::app::Shared;
-use crate::service::plan::Kind;
 use crate::service::problem::{Problem, Result};
 use crate::service::query::{Options, Query, Segment};
 use crate::service::store::{Job, Status};
+use crate::service::tasks::{self, Form, Kind};
 use crate::service::{jobs, submit};
 
 #[derive(Deserialize, IntoParams)]
@@ -86,7 +85,7 @@ pub async fn delete_job(State(app): State<Shared>, Segment(id): Segment) -> Resu
 #[into_params(parameter_in = Query)]
 pub struct ResultParameters {
     /// Any that the job's route offers [default: the one that the job asked for]
-    #[param(inline)]
+    #[param(value_type = Option<String>)]
     format: Option<Format>,
     /// The target's name, for CASP's header
     target: Option<String>,
@@ -125,8 +124,8 @@ pub struct ModelParameters {
     /// Its `name` in the ranking
     model: String,
     /// By default, that of the input. `json` has the file in `content`, and the residues' values
-    #[param(inline)]
-    format: Option<Style>,
+    #[param(value_type = Option<String>)]
+    format: Option<Format>,
 }
 
 /// Fetch one model of a ranking job
@@ -148,13 +147,8 @@ pub async fn get_job_model(
         return Err(Problem::not_found("only a ranking job has models"));
     }
     let mut task = app.store.task(&id, &order).await?;
-    let _place = app.workers.lane(task.size()).admit()?;
-    let format = given.format.map(Format::from);
-    task.plan = super::rank::plan_inspection(
-        &mut Query::new(&order.query)?,
-        given.model,
-        format.and_then(Format::of_structure),
-    )?;
-    task.plan.form.format = format;
+    let _admission = app.workers.lane(task.size()).admit()?;
+    task.plan =
+        tasks::rank::plan_inspection(&mut Query::new(&order.query)?, given.model, given.format)?;
     submit::compute(&app, task).await
 }

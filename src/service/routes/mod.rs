@@ -1,15 +1,15 @@
 //! One file for each resource. A handler's doc comment is its text in the specification.
 
 mod bodies;
-pub mod evaluate;
+mod evaluate;
 mod health;
 mod jobs;
-pub mod pka;
-pub mod pka_models;
-pub mod rank;
-pub mod rankers;
+mod pka;
+mod pka_models;
+mod rank;
+mod rankers;
 mod shelf;
-pub mod structures;
+mod structures;
 
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;

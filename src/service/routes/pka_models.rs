@@ -4,30 +4,24 @@ use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::bodies::{Binary, Rows, TableParts};
-use super::pka::{TableFormat, on_tables};
-use crate::pka::{self, Ensemble, FitOptions, PredictOptions, Predictions, TableOptions};
-use crate::service::answer::{Answer, Format};
+use crate::Format;
+use crate::pka::{Ensemble, FitOptions, PredictOptions, Predictions, TableOptions};
 use crate::service::app::Shared;
-use crate::service::plan::{Kind, Plan};
 use crate::service::problem::Result;
-use crate::service::query::{Query, Segment};
-use crate::service::store::{Entry, Label, Shelf};
+use crate::service::query::{FormatParameter, Segment};
+use crate::service::shelf::{Shelf, StoredName};
+use crate::service::store::Entry;
 use crate::service::submit::submit;
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Parameters {
-    /// The name to store it under, which must be free
-    name: String,
-}
+use crate::service::tasks::pka::FitParameters;
+use crate::service::tasks::{Answer, Kind, respond};
 
 /// Fit an ensemble to measured sites, and store it
 #[utoipa::path(
-    post, path = "/v1/pka/models", tag = "pka", params(Parameters, FitOptions, TableOptions, TableFormat),
+    post, path = "/v1/pka/models", tag = "pka", params(FitParameters, FitOptions, TableOptions, FormatParameter),
     request_body(content(
         (TableParts = "multipart/form-data"), (Rows = "application/json"), (inline(Binary) = "application/octet-stream"),
     )),
@@ -37,27 +31,9 @@ pub async fn pka_fit(State(app): State<Shared>, request: Request) -> Result<Resp
     submit(app, Kind::PkaFit, None, request).await
 }
 
-pub fn plan_fit(query: &mut Query) -> Result<Plan> {
-    let (given, options, reading): (Parameters, FitOptions, TableOptions) =
-        (query.take()?, query.take()?, query.take()?);
-    let plan = on_tables(query, move |inputs, context| {
-        Ok(Answer::Ensemble(Box::new(pka::fit(
-            inputs,
-            &reading,
-            &options,
-            context.limits(),
-            context.progress,
-        )?)))
-    });
-    Ok(Plan {
-        stores: Some(Label::new(Shelf::PkaModels, given.name)?),
-        ..plan?
-    })
-}
-
 /// Aggregate pKa values, with intervals
 #[utoipa::path(
-    post, path = "/v1/pka/models/{name}/predict", tag = "pka", params(("name" = String, Path), PredictOptions, TableFormat),
+    post, path = "/v1/pka/models/{name}/predict", tag = "pka", params(("name" = String, Path), PredictOptions, FormatParameter),
     request_body(content(
         (TableParts = "multipart/form-data"), (Rows = "application/json"), (inline(Binary) = "application/octet-stream"),
     )),
@@ -69,28 +45,6 @@ pub async fn pka_predict(
     request: Request,
 ) -> Result<Response> {
     submit(app, Kind::PkaPredict, Some(name), request).await
-}
-
-pub fn plan_predict(query: &mut Query, name: String) -> Result<Plan> {
-    let options: PredictOptions = query.take()?;
-    let plan = on_tables(query, move |inputs, context| {
-        let (name, file) = context.used();
-        let ensemble = Ensemble::from_json(name, file.map_or(&[], |file| file), context.limits())?;
-        Ok(Answer::Predictions(pka::predict(
-            &ensemble,
-            inputs,
-            &options,
-            context.limits(),
-            context.progress,
-        )?))
-    });
-    Ok(Plan {
-        uses: Some(Label {
-            shelf: Shelf::PkaModels,
-            name,
-        }),
-        ..plan?
-    })
 }
 
 #[derive(Serialize, ToSchema)]
@@ -112,9 +66,10 @@ pub async fn list_pka_models(State(app): State<Shared>) -> Result<Json<ModelList
     responses((status = 200, description = "The model file", body = Ensemble))
 )]
 pub async fn get_pka_model(State(app): State<Shared>, Segment(name): Segment) -> Result<Response> {
-    Ok(Format::Json.respond(
+    Ok(respond(
+        Format::Json,
         app.store
-            .file(&Label {
+            .file(&StoredName {
                 shelf: Shelf::PkaModels,
                 name,
             })
@@ -134,7 +89,7 @@ pub async fn put_pka_model(
 ) -> Result<Response> {
     super::shelf::put(
         &app,
-        Label::new(Shelf::PkaModels, name)?,
+        StoredName::new(Shelf::PkaModels, name)?,
         request,
         |name, bytes, limits| {
             Ok(Answer::Ensemble(Box::new(Ensemble::from_json(
@@ -155,7 +110,7 @@ pub async fn delete_pka_model(
     Segment(name): Segment,
 ) -> Result<StatusCode> {
     app.store
-        .remove_file(&Label::new(Shelf::PkaModels, name)?)
+        .remove_file(&StoredName::new(Shelf::PkaModels, name)?)
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }

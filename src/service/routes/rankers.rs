@@ -4,33 +4,25 @@ use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::bodies::{Binary, TargetParts, TargetTexts};
-use super::evaluate::{JsonFormat, on_targets};
+use crate::Format;
 use crate::learn::TrainOptions;
 use crate::ranking::{BUILT_IN, Ranker, RankerFile};
-use crate::service::answer::{Answer, Format};
 use crate::service::app::Shared;
-use crate::service::plan::{Kind, Plan};
 use crate::service::problem::Result;
-use crate::service::query::{Query, Segment};
-use crate::service::store::{Entry, Label, Shelf};
+use crate::service::query::{FormatParameter, Segment};
+use crate::service::shelf::{Shelf, StoredName};
+use crate::service::store::Entry;
 use crate::service::submit::submit;
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Parameters {
-    /// The name to store it under, which must be free
-    name: String,
-    /// The ranker to start from: `default`, `physics` or a stored one
-    from: Option<String>,
-}
+use crate::service::tasks::learn::TrainParameters;
+use crate::service::tasks::{Answer, Kind, respond};
 
 /// Learn a ranker from targets with known natives, and store it
 #[utoipa::path(
-    post, path = "/v1/rankers", tag = "rankers", params(Parameters, TrainOptions, JsonFormat),
+    post, path = "/v1/rankers", tag = "rankers", params(TrainParameters, TrainOptions, FormatParameter),
     request_body(content(
         (TargetParts = "multipart/form-data"), (TargetTexts = "application/json"), (inline(Binary) = "application/octet-stream"),
     )),
@@ -38,25 +30,6 @@ struct Parameters {
 )]
 pub async fn train(State(app): State<Shared>, request: Request) -> Result<Response> {
     submit(app, Kind::Train, None, request).await
-}
-
-pub fn plan(query: &mut Query) -> Result<Plan> {
-    let (given, options): (Parameters, TrainOptions) = (query.take()?, query.take()?);
-    let plan = on_targets(query, move |targets, context| {
-        let ranker = crate::learn::train(
-            targets,
-            &*context.ranker()?,
-            &options,
-            context.limits(),
-            context.progress,
-        )?;
-        Ok(Answer::Ranker(Box::new(ranker)))
-    });
-    Ok(Plan {
-        stores: Some(Label::new(Shelf::Rankers, given.name)?),
-        ..plan?
-    }
-    .with_ranker(given.from))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -84,20 +57,20 @@ pub async fn list_rankers(State(app): State<Shared>) -> Result<Json<RankerList>>
     responses((status = 200, description = "The ranker file", body = RankerFile))
 )]
 pub async fn get_ranker(State(app): State<Shared>, Segment(name): Segment) -> Result<Response> {
-    let label = Label {
+    let stored = StoredName {
         shelf: Shelf::Rankers,
         name,
     };
-    let file = match label.is_built_in() {
+    let file = match stored.is_built_in() {
         true => tokio::task::spawn_blocking(move || {
-            Ranker::built_in(&label.name).map(|ranker| ranker.to_json())
+            Ranker::built_in(&stored.name).map(|ranker| ranker.to_json())
         })
         .await?
         .unwrap_or_default()
         .into(),
-        false => app.store.file(&label).await?,
+        false => app.store.file(&stored).await?,
     };
-    Ok(Format::Json.respond(file))
+    Ok(respond(Format::Json, file))
 }
 
 /// Store a ranker file, replacing any of that name
@@ -112,7 +85,7 @@ pub async fn put_ranker(
 ) -> Result<Response> {
     super::shelf::put(
         &app,
-        Label::new(Shelf::Rankers, name)?,
+        StoredName::new(Shelf::Rankers, name)?,
         request,
         |name, bytes, _| Ok(Answer::Ranker(Box::new(Ranker::from_json(name, bytes)?))),
     )
@@ -129,7 +102,7 @@ pub async fn delete_ranker(
     Segment(name): Segment,
 ) -> Result<StatusCode> {
     app.store
-        .remove_file(&Label::new(Shelf::Rankers, name)?)
+        .remove_file(&StoredName::new(Shelf::Rankers, name)?)
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 
-use super::{beside, make_durable, unusable};
+use super::{beside, unusable};
+use crate::service::durable::make_durable;
 use crate::{Error, Result};
 
 /// Replaces `copy` atomically.

@@ -12,8 +12,8 @@ use sqlx::{FromRow, Row};
 
 use super::{LOCK, Store};
 use crate::progress::Stage;
-use crate::service::plan::{Order, Task};
 use crate::service::problem::{Problem, Result};
+use crate::service::tasks::{Order, Task};
 use crate::service::upload::Upload;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
@@ -101,7 +101,7 @@ impl Store {
 
     /// False if the idempotency key is taken.
     pub async fn add_job(&self, job: NewJob<'_>) -> Result<bool> {
-        let (parts, used) = (&job.task.upload.parts, job.task.used.as_deref());
+        let (files, used) = (&job.task.upload.files, job.task.used.as_deref());
         let digest = used.map(|file| Sha256::digest(file).to_vec());
         let mut transaction = self.write().await?;
         if used.is_some() {
@@ -124,8 +124,8 @@ impl Store {
             .bind(&job.order.model)
             .bind(&digest);
         let insert = insert
-            .bind(parts.first().map_or("", |part| &part.name))
-            .bind(parts.len() as i64);
+            .bind(files.first().map_or("", |file| &file.name))
+            .bind(files.len() as i64);
         let insert = insert
             .bind(job.key.map(|key| &key.0))
             .bind(job.key.map(|key| &key.1));
@@ -134,7 +134,7 @@ impl Store {
         }
         let input = sqlx::query("INSERT INTO inputs VALUES (?, ?)")
             .bind(job.id)
-            .bind(serde_json::to_string(parts)?);
+            .bind(serde_json::to_string(files)?);
         input.execute(&mut *transaction).await?;
         transaction.commit().await?;
         Ok(true)
@@ -182,12 +182,12 @@ impl Store {
         let found: Option<(String, Option<Vec<u8>>)> =
             one.bind(id).fetch_optional(&self.readers).await?;
         let path = self.input_path(id);
-        let (parts, used) = found.filter(|_| path.exists()).ok_or_else(|| {
+        let (files, used) = found.filter(|_| path.exists()).ok_or_else(|| {
             Problem::new(axum::http::StatusCode::GONE, "the job's input is no longer on the server, as happens when a backup is restored; send it again")
         })?;
         Ok(Task {
             plan: order.plan()?,
-            upload: Upload::kept(serde_json::from_str(&parts)?, path),
+            upload: Upload::kept(serde_json::from_str(&files)?, path),
             used: used.map(Bytes::from),
         })
     }

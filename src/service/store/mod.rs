@@ -16,7 +16,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool, Transaction};
 
 pub use backup::backup;
-pub use files::{Entry, Label, NAME_PATTERN, Shelf};
+pub use files::Entry;
 pub use jobs::{Job, NewJob, Status};
 
 use super::problem::{Problem, Result};
@@ -160,13 +160,4 @@ async fn claim(uploads: &Path) -> io::Result<File> {
         }
     }
     Err(io::Error::other("another server is using this database"))
-}
-
-/// Syncs a file, and its name in its folder.
-pub fn make_durable(path: &Path) -> io::Result<()> {
-    File::options().write(true).open(path)?.sync_all()?;
-    match path.parent() {
-        Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
-        _ => Ok(()),
-    }
 }

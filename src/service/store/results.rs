@@ -4,15 +4,18 @@ use axum::body::Bytes;
 use futures_util::{Stream, StreamExt, stream};
 use sqlx::SqliteExecutor;
 
-use super::{Label, Status, Store, files};
-use crate::service::answer::{Document, Format};
+use super::{Status, Store, files};
+use crate::Format;
 use crate::service::problem::{Problem, Result};
+use crate::service::shelf::StoredName;
+use crate::service::tasks::Document;
 
 const PIECE_BYTES: usize = 1 << 20;
 
 /// One form of a job's result.
 #[derive(sqlx::FromRow)]
 pub struct Kept {
+    #[sqlx(try_from = "String")]
     pub format: Format,
     pub bytes: u64,
     pieces: u32,
@@ -25,21 +28,21 @@ impl Store {
         &self,
         id: &str,
         forms: &[Document],
-        stores: Option<&Label>,
+        stores: Option<&StoredName>,
     ) -> Result<()> {
         let mut transaction = self.write().await?;
         if !end(&mut *transaction, id, Status::Succeeded, None).await? {
             return Ok(());
         }
         for form in forms {
-            if let (Some(label), Format::Json) = (stores, form.format) {
-                files::add(&mut *transaction, label, &form.bytes).await?;
+            if let (Some(stored), Format::Json) = (stores, form.format) {
+                files::add(&mut *transaction, stored, &form.bytes).await?;
             }
             for (piece, bytes) in (0..).zip(form.bytes.chunks(PIECE_BYTES)) {
                 let insert = sqlx::query("INSERT INTO results VALUES (?, ?, ?, ?)");
                 insert
                     .bind(id)
-                    .bind(form.format)
+                    .bind(form.format.name())
                     .bind::<u32>(piece)
                     .bind(bytes)
                     .execute(&mut *transaction)
@@ -74,7 +77,7 @@ impl Store {
                 "SELECT bytes FROM results WHERE job = ? AND format = ? AND piece = ?",
             );
             let (one, readers) = (
-                one.bind(id.clone()).bind(format).bind(piece),
+                one.bind(id.clone()).bind(format.name()).bind(piece),
                 readers.clone(),
             );
             async move {

@@ -24,7 +24,7 @@ pub fn looks_like_json(start: &[u8]) -> bool {
 }
 
 fn text(body: &Upload) -> io::Result<impl BufRead> {
-    let mut text = body.reader(&body.parts[0])?;
+    let mut text = body.reader(&body.files[0])?;
     if text.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
         text.consume(BYTE_ORDER_MARK.len());
     }

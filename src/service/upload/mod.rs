@@ -16,19 +16,19 @@ use sha2::{Digest, Sha256};
 use tempfile::TempPath;
 
 pub use json::TextFile;
-pub use receive::{Intake, receive};
+pub use receive::{Intake, Reception};
 
 use crate::input::Source;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Part {
+pub struct SentFile {
     pub field: String,
     /// The user's name for the file.
     pub name: String,
     bytes: Range<u64>,
 }
 
-impl Part {
+impl SentFile {
     /// Whether it was called by its field and number, for want of a file name.
     pub fn is_unnamed(&self) -> bool {
         self.name
@@ -42,7 +42,7 @@ impl Part {
 }
 
 pub struct Upload {
-    pub parts: Vec<Part>,
+    pub files: Vec<SentFile>,
     content: Content,
 }
 
@@ -54,60 +54,60 @@ enum Content {
 
 impl Upload {
     /// An upload that [`Upload::keep`] put at `path`.
-    pub fn kept(parts: Vec<Part>, path: PathBuf) -> Self {
+    pub fn kept(files: Vec<SentFile>, path: PathBuf) -> Self {
         Self {
-            parts,
+            files,
             content: Content::Kept(path),
         }
     }
 
     pub fn size(&self) -> u64 {
-        self.parts.iter().map(Part::size).sum()
+        self.files.iter().map(SentFile::size).sum()
     }
 
-    /// The bytes of a part, or else the file that holds them.
-    fn place(&self, part: &Part) -> Result<&[u8], &Path> {
+    /// The bytes of a file, or else the file that holds them.
+    fn locate(&self, sent: &SentFile) -> Result<&[u8], &Path> {
         match &self.content {
-            Content::Memory(all) => Ok(&all[part.bytes.start as usize..part.bytes.end as usize]),
+            Content::Memory(all) => Ok(&all[sent.bytes.start as usize..sent.bytes.end as usize]),
             Content::Temporary(path) => Err(path),
             Content::Kept(path) => Err(path),
         }
     }
 
-    pub fn source(&self, part: &Part) -> Source {
-        match self.place(part) {
-            Ok(bytes) => Source::bytes(&part.name, bytes),
-            Err(path) => Source::stored(&part.name, path, part.bytes.clone()),
+    pub fn source(&self, sent: &SentFile) -> Source {
+        match self.locate(sent) {
+            Ok(bytes) => Source::bytes(&sent.name, bytes),
+            Err(path) => Source::stored(&sent.name, path, sent.bytes.clone()),
         }
     }
 
-    fn reader(&self, part: &Part) -> io::Result<Box<dyn BufRead + '_>> {
-        let mut file = match self.place(part) {
+    fn reader(&self, sent: &SentFile) -> io::Result<Box<dyn BufRead + '_>> {
+        let mut file = match self.locate(sent) {
             Ok(bytes) => return Ok(Box::new(bytes)),
             Err(path) => File::open(path)?,
         };
-        file.seek(SeekFrom::Start(part.bytes.start))?;
+        file.seek(SeekFrom::Start(sent.bytes.start))?;
         Ok(Box::new(BufReader::with_capacity(
             1 << 16,
-            file.take(part.size()),
+            file.take(sent.size()),
         )))
     }
 
-    /// For parts whose size has been checked.
-    pub fn bytes(&self, part: &Part) -> io::Result<Cow<'_, [u8]>> {
-        if let Ok(bytes) = self.place(part) {
+    /// For files whose size has been checked.
+    pub fn bytes(&self, sent: &SentFile) -> io::Result<Cow<'_, [u8]>> {
+        if let Ok(bytes) = self.locate(sent) {
             return Ok(bytes.into());
         }
-        let mut bytes = vec![0; part.size() as usize];
-        self.reader(part)?.read_exact(&mut bytes)?;
+        let mut bytes = vec![0; sent.size() as usize];
+        self.reader(sent)?.read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 
-    /// Equal for equal parts, whatever multipart boundary they came with.
+    /// Equal for equal files, whatever multipart boundary they came with.
     pub fn fingerprint(&self, request: &str) -> io::Result<Vec<u8>> {
-        let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&(request, &self.parts))?);
-        for part in &self.parts {
-            let mut reader = self.reader(part)?;
+        let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&(request, &self.files))?);
+        for sent in &self.files {
+            let mut reader = self.reader(sent)?;
             while let bytes @ [_, ..] = reader.fill_buf()? {
                 digest.update(bytes);
                 let used = bytes.len();
@@ -124,7 +124,7 @@ impl Upload {
             Content::Temporary(file) => file.persist(path)?,
             Content::Kept(old) => std::fs::rename(old, path)?,
         }
-        super::store::make_durable(path)
+        super::durable::make_durable(path)
     }
 }
 

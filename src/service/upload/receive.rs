@@ -1,18 +1,21 @@
 //! From a request's body, multipart or not, to an [`Upload`].
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use axum::extract::Request;
 use axum::http::header;
 use futures_util::{StreamExt, TryStreamExt};
+use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
 use super::spool::Spool;
 use super::{Upload, json};
-use crate::service::app::{App, Shared};
 use crate::service::body::{self, Cap, Chunks};
 use crate::service::lanes::Size;
 use crate::service::problem::{Problem, Result};
+use crate::service::settings::Bounds;
 use crate::{Error, Limits};
 
 /// multer buffers a preamble, or a part's headers, without limit.
@@ -38,94 +41,105 @@ impl Intake {
             Self::Stored => &["file"],
         }
     }
-
-    pub fn cap(self, app: &App) -> Cap {
-        let bounds = &app.settings.bounds;
-        let body = Cap(bounds.max_body_bytes, "max-body-bytes");
-        match self {
-            Self::Structures(_) => body,
-            Self::Tables => body.min(Cap(app.limits.file_bytes, "max-file-bytes")),
-            Self::Stored => body.min(Cap(bounds.max_stored_bytes, "max-stored-bytes")),
-        }
-    }
 }
 
-/// A body that is malformed, or holds no file, is refused here and never becomes a job.
-pub async fn receive(app: &Shared, request: Request, intake: Intake) -> Result<Upload> {
-    let media_type = request
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .and_then(|value| value.to_str().ok())
-        .unwrap_or_default();
-    let is = |kind: &str| {
-        media_type
-            .get(..kind.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(kind))
-    };
-    let boundary = is("multipart/")
-        .then(|| multer::parse_boundary(media_type))
-        .transpose()
-        .map_err(malformed)?;
-    let mut is_json = is("application/json");
-    let mut chunks = body::chunks(
-        request,
-        intake.cap(app),
-        app.settings.bounds.max_body_seconds,
-    );
-    let (mut spool, fields) = (Spool::new(app.store.uploads()), intake.fields());
-    if let Some(boundary) = boundary {
-        read_parts(&mut chunks, boundary, fields, &app.limits, &mut spool).await?;
-        // What follows the last boundary means nothing, but is in the way of the next request.
-        while chunks.try_next().await?.is_some() {}
-    } else if let Some(first) = chunks.try_next().await? {
-        // `curl -d` calls everything a form.
-        is_json |= intake != Intake::Tables && json::looks_like_json(&first);
-        spool.begin(fields[0], Some("upload"), &app.limits)?;
-        write(&mut spool, &first).await?;
-        while let Some(chunk) = chunks.try_next().await? {
-            write(&mut spool, &chunk).await?;
-        }
-    }
-    let mut upload = match spool.is_on_disk() {
-        true => spawn_blocking(|| spool.finish()).await??,
-        false => spool.finish()?,
-    };
-    if is_json && !upload.parts.is_empty() {
-        upload = read_json(app.clone(), upload, intake).await?;
-    }
-    match upload
-        .parts
-        .iter()
-        .any(|part| !["native", "sequence"].contains(&part.field.as_str()))
-    {
-        true => Ok(upload),
-        false => Err(Error::Input(format!(
-            "no file was sent; expected one as the body, or as `{}`",
-            fields[0]
-        ))
-        .into()),
-    }
+/// Where bodies are taken in, and within which limits.
+pub struct Reception {
+    folder: PathBuf,
+    limits: Limits,
+    bounds: Bounds,
+    /// For each [`Size`], held while a JSON body is taken apart, which may hold a whole file in memory.
+    parsing: [Arc<Mutex<()>>; 3],
 }
 
-async fn read_json(app: Shared, body: Upload, intake: Intake) -> Result<Upload> {
-    let alone = app
-        .workers
-        .lane(Size::of(body.size()))
-        .parsing
-        .clone()
-        .lock_owned()
-        .await;
-    let read = move || {
-        let _alone = alone;
+impl Reception {
+    pub fn new(folder: &Path, limits: &Limits, bounds: &Bounds) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            limits: limits.clone(),
+            bounds: bounds.clone(),
+            parsing: Default::default(),
+        }
+    }
+
+    pub fn cap(&self, intake: Intake) -> Cap {
+        let body = Cap(self.bounds.max_body_bytes, "max-body-bytes");
         match intake {
-            Intake::Structures(fields) => {
-                json::unpack(&body, fields, app.store.uploads(), &app.limits)
-            }
-            Intake::Tables => json::check_syntax(&body).map(|()| body),
-            Intake::Stored => Ok(body),
+            Intake::Structures(_) => body,
+            Intake::Tables => body.min(Cap(self.limits.file_bytes, "max-file-bytes")),
+            Intake::Stored => body.min(Cap(self.bounds.max_stored_bytes, "max-stored-bytes")),
         }
-    };
-    spawn_blocking(read).await?
+    }
+
+    /// A body that is malformed, or holds no file, is refused here and never becomes a job.
+    pub async fn receive(&self, request: Request, intake: Intake) -> Result<Upload> {
+        let media_type = request
+            .headers()
+            .get(header::CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or_default();
+        let is = |kind: &str| {
+            media_type
+                .get(..kind.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(kind))
+        };
+        let boundary = is("multipart/")
+            .then(|| multer::parse_boundary(media_type))
+            .transpose()
+            .map_err(malformed)?;
+        let mut is_json = is("application/json");
+        let mut chunks = body::chunks(request, self.cap(intake), self.bounds.max_body_seconds);
+        let (mut spool, fields) = (Spool::new(&self.folder), intake.fields());
+        if let Some(boundary) = boundary {
+            read_parts(&mut chunks, boundary, fields, &self.limits, &mut spool).await?;
+            // What follows the last boundary means nothing, but is in the way of the next request.
+            while chunks.try_next().await?.is_some() {}
+        } else if let Some(first) = chunks.try_next().await? {
+            // `curl -d` calls everything a form.
+            is_json |= intake != Intake::Tables && json::looks_like_json(&first);
+            spool.begin(fields[0], Some("upload"), &self.limits)?;
+            write(&mut spool, &first).await?;
+            while let Some(chunk) = chunks.try_next().await? {
+                write(&mut spool, &chunk).await?;
+            }
+        }
+        let mut upload = match spool.is_on_disk() {
+            true => spawn_blocking(|| spool.finish()).await??,
+            false => spool.finish()?,
+        };
+        if is_json && !upload.files.is_empty() {
+            upload = self.read_json(upload, intake).await?;
+        }
+        match upload
+            .files
+            .iter()
+            .any(|file| !["native", "sequence"].contains(&file.field.as_str()))
+        {
+            true => Ok(upload),
+            false => Err(Error::Input(format!(
+                "no file was sent; expected one as the body, or as `{}`",
+                fields[0]
+            ))
+            .into()),
+        }
+    }
+
+    async fn read_json(&self, body: Upload, intake: Intake) -> Result<Upload> {
+        let alone = self.parsing[Size::of(body.size()) as usize]
+            .clone()
+            .lock_owned()
+            .await;
+        let (folder, limits) = (self.folder.clone(), self.limits.clone());
+        let read = move || {
+            let _alone = alone;
+            match intake {
+                Intake::Structures(fields) => json::unpack(&body, fields, &folder, &limits),
+                Intake::Tables => json::check_syntax(&body).map(|()| body),
+                Intake::Stored => Ok(body),
+            }
+        };
+        spawn_blocking(read).await?
+    }
 }
 
 async fn read_parts(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{Content, Part, Upload};
+use super::{Content, SentFile, Upload};
 use crate::Limits;
 use crate::service::problem::{Problem, Result};
 
@@ -16,7 +16,7 @@ const NAME_BYTES: usize = 1024;
 #[derive(Default)]
 pub struct Spool {
     folder: PathBuf,
-    parts: Vec<Part>,
+    files: Vec<SentFile>,
     buffer: Vec<u8>,
     file: Option<NamedTempFile>,
 }
@@ -29,9 +29,9 @@ impl Spool {
         }
     }
 
-    /// A part without a name is called by its field and its number.
+    /// A file without a name is called by its field and its number.
     pub fn begin(&mut self, field: &str, name: Option<&str>, limits: &Limits) -> Result<()> {
-        let number = self.parts.len() + 1;
+        let number = self.files.len() + 1;
         limits.check_entries(number as u64, "the number of files")?;
         let name = name.filter(|name| !name.is_empty()).map_or_else(
             || format!("{field}-{number}"),
@@ -42,8 +42,8 @@ impl Spool {
                 "the name of file {number} is longer than {NAME_BYTES} bytes"
             )));
         }
-        let start = self.parts.last().map_or(0, |part| part.bytes.end);
-        self.parts.push(Part {
+        let start = self.files.last().map_or(0, |sent| sent.bytes.end);
+        self.files.push(SentFile {
             field: field.to_owned(),
             name,
             bytes: start..start,
@@ -51,10 +51,10 @@ impl Spool {
         Ok(())
     }
 
-    /// Adds to the last part that was begun. True when it is time to [`Spool::spill`].
+    /// Adds to the last file that was begun. True when it is time to [`Spool::spill`].
     pub fn push(&mut self, bytes: &[u8]) -> bool {
-        if let Some(part) = self.parts.last_mut() {
-            part.bytes.end += bytes.len() as u64;
+        if let Some(sent) = self.files.last_mut() {
+            sent.bytes.end += bytes.len() as u64;
             self.buffer.extend_from_slice(bytes);
         }
         self.buffer.len() > BUFFER_BYTES
@@ -83,7 +83,7 @@ impl Spool {
             Content::Temporary(file.into_temp_path())
         });
         Ok(Upload {
-            parts: self.parts,
+            files: self.files,
             content,
         })
     }

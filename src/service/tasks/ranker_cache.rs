@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::Bytes;
 
-use super::lock;
-use super::problem::Result;
 use crate::ranking::Ranker;
+use crate::service::lock;
+use crate::service::problem::Result;
 
 const KEPT: usize = 8;
 

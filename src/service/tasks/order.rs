@@ -1,0 +1,56 @@
+//! What a `POST` asks for. A job stores only its [`Order`], and plans it again when it runs, so a
+//! job and a plain request cannot come to differ.
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use super::{learn, pka, rank, structures};
+use crate::service::problem::Result;
+use crate::service::query::Query;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+#[schema(as = JobKind)]
+pub enum Kind {
+    Rank,
+    Pack,
+    Annotate,
+    Train,
+    Evaluate,
+    PkaTable,
+    PkaFit,
+    PkaPredict,
+    PkaEvaluate,
+}
+
+/// A request without its body.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
+pub struct Order {
+    pub kind: Kind,
+    /// The request's query string.
+    pub query: String,
+    /// The pKa model that its path named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+}
+
+impl Order {
+    pub fn plan(&self) -> Result<Plan> {
+        let mut query = Query::new(&self.query)?;
+        let plan = match self.kind {
+            Kind::Rank => rank::plan(&mut query),
+            Kind::Pack => structures::plan_pack(&mut query),
+            Kind::Annotate => structures::plan_annotate(&mut query),
+            Kind::Train => learn::plan_train(&mut query),
+            Kind::Evaluate => learn::plan_evaluate(&mut query),
+            Kind::PkaTable => pka::plan_table(&mut query),
+            Kind::PkaFit => pka::plan_fit(&mut query),
+            Kind::PkaPredict => {
+                pka::plan_predict(&mut query, self.model.clone().unwrap_or_default())
+            }
+            Kind::PkaEvaluate => pka::plan_study(&mut query),
+        }?;
+        query.finish().map(|()| plan)
+    }
+}

@@ -1,0 +1,94 @@
+//! Ranking the models of one target, and looking at one of them afterwards.
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::answer::{Answer, Form};
+use super::plan::{Context, Plan};
+use crate::ranking::{self, RankInput, RankOptions};
+use crate::service::problem::{Problem, Result};
+use crate::service::query::Query;
+use crate::service::upload::Intake;
+use crate::{Error, Format};
+
+const INTAKE: Intake = Intake::Structures(&["decoys", "native", "sequence"]);
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Parameters {
+    /// `default`, `physics` or a stored ranker
+    ranker: Option<String>,
+    /// The target's sequence, unless the body has it [default: inferred from the models]
+    sequence: Option<String>,
+    /// The target's name, for CASP's header
+    target: Option<String>,
+}
+
+pub fn plan(query: &mut Query) -> Result<Plan> {
+    let (given, options): (Parameters, RankOptions) = (query.take()?, query.take()?);
+    let plan = Plan::new(INTAKE, move |context| {
+        let input = input(context, given.sequence.as_deref())?;
+        Ok(Answer::Ranking(ranking::rank(
+            &input,
+            &*context.ranker()?,
+            &options,
+            context.limits,
+            context.progress,
+        )?))
+    });
+    let form = Form {
+        format: query.take_format(Format::OF_RANKINGS)?,
+        target: given.target,
+    };
+    Ok(plan.in_form(form).with_ranker(given.ranker))
+}
+
+/// Looks at one model of the ranking that `query` asked for.
+pub fn plan_inspection(query: &mut Query, model: String, format: Option<Format>) -> Result<Plan> {
+    let (given, options): (Parameters, RankOptions) = (query.take()?, query.take()?);
+    let plan = Plan::new(INTAKE, move |context| {
+        let input = input(context, given.sequence.as_deref())?;
+        let found = ranking::inspect(
+            &input,
+            &model,
+            &*context.ranker()?,
+            &options,
+            format.and_then(Format::of_structure),
+            context.limits,
+            context.progress,
+        )?;
+        found
+            .map(|found| Answer::Inspection(Box::new(found)))
+            .ok_or_else(|| Problem::not_found(format_args!("the ranking has no model {model:?}")))
+    });
+    Ok(plan.in_form(format).with_ranker(given.ranker))
+}
+
+fn input(context: &Context, sequence: Option<&str>) -> Result<RankInput> {
+    let mut input = RankInput {
+        sequence: sequence.map(str::to_owned),
+        ..RankInput::default()
+    };
+    for file in &context.upload.files {
+        let is_repeated = match file.field.as_str() {
+            // A form sends the fields that were left blank, too.
+            "native" | "sequence" if file.size() == 0 && file.is_unnamed() => false,
+            "native" => input.native.replace(context.upload.source(file)).is_some(),
+            "sequence" => {
+                context
+                    .limits
+                    .check_line_bytes(file.size(), "the sequence's size in bytes")?;
+                let text = crate::text::decode(&context.upload.bytes(file)?).into_owned();
+                input.sequence.replace(text).is_some()
+            }
+            _ => {
+                input.decoys.push(context.upload.source(file));
+                false
+            }
+        };
+        if is_repeated {
+            return Err(Error::Usage(format!("`{}` is given more than once", file.field)).into());
+        }
+    }
+    Ok(input)
+}

@@ -34,7 +34,8 @@ pub enum Error {
 }
 
 /// A file or a target that was left out of a job that went on without it.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Rejected {
     pub name: String,
     pub reason: String,

@@ -2,6 +2,7 @@
 //! models by free energy, and aggregates pKa predictions by Bayesian model averaging.
 
 pub mod bma;
+#[cfg(feature = "cli")]
 pub mod cli;
 pub mod compare;
 pub mod energy;
@@ -16,6 +17,7 @@ pub mod pka;
 pub mod progress;
 pub mod ranking;
 pub mod sequence;
+#[cfg(feature = "server")]
 pub mod service;
 pub mod simd;
 pub mod structure;

@@ -5,12 +5,13 @@ use crate::{Error, Result};
 /// Declares each limit once: its field, its flag, its variable, its default and its check.
 macro_rules! limits {
     ($(#[doc = $doc:literal] $field:ident, $check:ident, $flag:literal, $variable:literal = $default:expr;)*) => {
-        #[derive(Clone, Debug, clap::Args)]
-        #[command(next_help_heading = "Limits", about = None, long_about = None)]
+        #[derive(Clone, Debug)]
+        #[cfg_attr(feature = "cli", derive(clap::Args))]
+        #[cfg_attr(feature = "cli", command(next_help_heading = "Limits", about = None, long_about = None))]
         pub struct Limits {
             $(
                 #[doc = $doc]
-                #[arg(id = $flag, long = $flag, env = $variable, default_value_t = $default, value_name = "N", global = true, hide_short_help = true)]
+                #[cfg_attr(feature = "cli", arg(id = $flag, long = $flag, env = $variable, default_value_t = $default, value_name = "N", global = true, hide_short_help = true))]
                 pub $field: u64,
             )*
         }

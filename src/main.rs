@@ -1,4 +1,5 @@
 // Scoring allocates thousands of short-lived tables per decoy, from every thread.
+#[cfg(feature = "allocator")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -15,7 +15,8 @@ pub struct Progress {
 }
 
 /// A reading of [`Progress`].
-#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Stage {
     /// What is being done, such as `scoring`.
     pub stage: &'static str,

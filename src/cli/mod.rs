@@ -1,6 +1,7 @@
 //! The command line: one file per command. The only room that prints.
 
 mod annotate;
+#[cfg(feature = "server")]
 mod backup;
 mod completions;
 mod evaluate;
@@ -15,6 +16,7 @@ mod ranker;
 mod ranking_output;
 mod rebuild;
 mod sequence;
+#[cfg(feature = "server")]
 mod serve;
 mod train;
 pub mod watch;
@@ -59,10 +61,22 @@ enum Command {
     Evaluate(evaluate::Arguments),
     #[command(subcommand, after_help = pka::EXAMPLES)]
     Pka(pka::Command),
+    #[cfg(feature = "server")]
     Serve(serve::Arguments),
+    #[cfg(feature = "server")]
     Backup(backup::Arguments),
     Rebuild(rebuild::Arguments),
     Completions(completions::Arguments),
+}
+
+impl Command {
+    fn is_server(&self) -> bool {
+        match self {
+            #[cfg(feature = "server")]
+            Self::Serve(_) => true,
+            _ => false,
+        }
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -82,7 +96,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<()> {
     let mut threads = rayon::ThreadPoolBuilder::new();
     // Working here spares a short command the hand-over; a server's thread has other work.
-    if !matches!(cli.command, Command::Serve(_)) {
+    if !cli.command.is_server() {
         threads = threads.use_current_thread();
     }
     threads
@@ -99,7 +113,9 @@ fn run(cli: Cli) -> Result<()> {
         Command::Train(arguments) => train::run(&arguments, &cli.limits),
         Command::Evaluate(arguments) => evaluate::run(&arguments, &cli.limits),
         Command::Pka(command) => pka::run(&command, &cli.limits),
+        #[cfg(feature = "server")]
         Command::Serve(arguments) => serve::run(arguments, cli.limits),
+        #[cfg(feature = "server")]
         Command::Backup(arguments) => backup::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Cli::command()),
     }

@@ -21,9 +21,10 @@ const LARGEST_CROWD: usize = 80;
 const CHUNK: usize = 32;
 
 /// Everything about a field that changes a score.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
-#[schema(as = FieldSettings)]
+#[cfg_attr(feature = "server", schema(as = FieldSettings))]
 pub struct Settings {
     /// The terms' weights inside belief propagation, in kT.
     pub weights: Terms,

@@ -16,7 +16,8 @@ pub enum Term {
 }
 
 /// A value for each term: an unweighted energy, or its weight in kT.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Terms {
     pub lj_attraction: f64,

@@ -1,7 +1,6 @@
 //! How well a ranker does on targets with known natives.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::protocol::{self, ProtocolRow};
 use super::statistics::{Estimate, mean, pearson, spearman};
@@ -11,23 +10,26 @@ use crate::input::Source;
 use crate::ranking::{Ranker, pool};
 use crate::{Limits, Progress, Result};
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize, utoipa::IntoParams)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct EvaluateOptions {
     /// Also run the paper's protocol on so many random half splits of the targets
-    #[arg(long, default_value_t, value_name = "N")]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "N"))]
     pub splits: u32,
     /// Seeds the splits and the bootstrap
-    #[arg(long, default_value_t, value_name = "N")]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "N"))]
     pub seed: u32,
     /// Judge the order that `pool` gives the decoys; the native takes no part in the pool
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub pool: bool,
 }
 
 /// The native counts only in its own rank. Correlations are signed so that higher is better.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct TargetResult {
     pub name: String,
     pub decoys: usize,
@@ -48,7 +50,8 @@ pub struct TargetResult {
 }
 
 /// Means over targets.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Means {
     /// The share of targets whose native is first.
     pub native_first: Estimate,
@@ -61,7 +64,8 @@ pub struct Means {
 }
 
 /// Predicted against true Cα lDDT, over every residue of every decoy.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct ResidueAccuracy {
     pub pearson: f64,
     pub mean_absolute_error: f64,
@@ -69,7 +73,8 @@ pub struct ResidueAccuracy {
     pub bias: f64,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Evaluation {
     pub ranker: String,
     pub natives_first: usize,

@@ -19,7 +19,8 @@ const METHODS: [&str; 4] = [
     "G, trained on cross-entropy",
 ];
 
-#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct ProtocolRow {
     pub method: &'static str,
     /// Over the test halves.

@@ -19,25 +19,27 @@ const NATIVE_WEIGHT: f64 = 0.05;
 /// the training generators better, and a held-out one worse.
 const STIFFNESS: f64 = 8.0;
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize, utoipa::IntoParams)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct TrainOptions {
     /// The list-wise loss
-    #[arg(long, value_enum, default_value_t)]
-    #[param(inline)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", param(inline))]
     pub loss: Loss,
     /// What makes one decoy better than another
-    #[arg(long, value_enum, default_value_t)]
-    #[param(inline)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", param(inline))]
     pub truth: Truth,
     /// Which weights to learn
-    #[arg(long, value_enum, default_value_t)]
-    #[param(inline)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", param(inline))]
     pub fit: Fit,
     /// How the loss is minimised
-    #[arg(long, value_enum, default_value_t)]
-    #[param(inline)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", param(inline))]
     pub optimiser: Optimiser,
 }
 

@@ -17,7 +17,8 @@ pub(crate) fn well(amino_acid: AminoAcid, chi: f32) -> usize {
 }
 
 /// How a ranker packs side chains.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Packer {
     pub field: Settings,

@@ -7,25 +7,19 @@ use crate::input::Source;
 use crate::structure::{Model, read_models, write};
 use crate::{Error, Limits, Progress, Result};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-    utoipa::ToSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum StructureFormat {
     Pdb,
-    #[value(alias = "mmcif")]
+    #[cfg_attr(feature = "cli", value(alias = "mmcif"))]
     #[serde(alias = "mmcif")]
     Cif,
 }
 
-#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct StructureFile {
     pub format: StructureFormat,
     pub content: String,

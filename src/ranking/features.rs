@@ -9,7 +9,8 @@ use crate::mrf::Share;
 macro_rules! features {
     ($(#[doc = $doc:literal] $name:ident,)*) => {
         /// A value, or a weight, for each feature. Those left out are 0.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
         #[serde(default, deny_unknown_fields)]
         pub struct Features {
             $(#[doc = $doc] pub $name: f64,)*

@@ -6,19 +6,11 @@ use super::{Decoy, Ranking};
 use crate::energy::Terms;
 use crate::text::inert;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-    utoipa::ToSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
-#[schema(as = RankingFormat)]
+#[cfg_attr(feature = "server", schema(as = RankingFormat))]
 pub enum Format {
     #[default]
     Json,

@@ -8,7 +8,8 @@ use crate::sequence::Sequence;
 use crate::structure::{Model, read_models};
 use crate::{Error, Limits, Progress, Result};
 
-#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Inspection {
     pub name: String,
     /// Its B-factor column holds each residue's quality, from 0 to 100, or 0 if the ranker has none.

@@ -9,7 +9,8 @@ use crate::structure::write::Annotated;
 use crate::structure::{AminoAcid, Atom, Model};
 use crate::{Error, Limits, Progress, Result};
 
-#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Packing {
     /// Its B-factor column holds each side chain's probability, from 0 to 100.
     #[serde(flatten)]
@@ -18,7 +19,8 @@ pub struct Packing {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct PackedResidue {
     pub chain: String,
     pub number: i32,

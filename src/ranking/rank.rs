@@ -18,23 +18,23 @@ pub struct RankInput {
     pub sequence: Option<String>,
 }
 
-#[derive(
-    Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize, utoipa::IntoParams,
-)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct RankOptions {
     /// List each residue's free energy, entropy and quality
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub residues: bool,
     /// Order by expected similarity to the truth, averaged over the decoys themselves
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub pool: bool,
     /// Compare models of different sequences, per residue
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub mixed: bool,
     /// This is one shard for `merge`: keep whole paths, and succeed even if every model is rejected
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub shard: bool,
 }
 

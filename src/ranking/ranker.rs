@@ -18,7 +18,8 @@ const FORMAT_VERSION: u32 = 1;
 pub const BUILT_IN: [&str; 2] = ["default", "physics"];
 
 /// A ranker as it is stored and sent.
-#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct RankerFile {
     pub format_version: u32,
     pub scoring: Scoring,
@@ -29,7 +30,8 @@ pub struct RankerFile {
 }
 
 /// The part of a ranker that changes scores.
-#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Scoring {
     pub field: Settings,

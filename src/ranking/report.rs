@@ -1,13 +1,13 @@
 //! A ranking, as the command and the service return it.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::probability::top_one;
 use crate::energy::Terms;
 use crate::error::Rejected;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Ranking {
     pub ranker: String,
     /// Equal for rankers that score alike.
@@ -19,7 +19,8 @@ pub struct Ranking {
     pub rejected: Vec<Rejected>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Decoy {
     pub rank: usize,
     /// The file's name, with as much of its path as tells it from the others.
@@ -68,7 +69,8 @@ pub struct Decoy {
     pub path: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct ResidueScore {
     pub chain: String,
     pub number: i32,

@@ -45,15 +45,16 @@ const STIFFNESS: f64 = 4.0;
 /// list and gives it none, but it orders the models of a generator that was held out better.
 const PAIR_SHARE: f64 = 0.05;
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct RebuildOptions {
-    #[arg(long, default_value_t, value_name = "N")]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "N"))]
     pub seed: u32,
     /// Passes of the encoder over the experimental structures
-    #[arg(long, default_value_t = 60, value_name = "N")]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = 60, value_name = "N"))]
     pub epochs: usize,
     /// Leave a group of terms out of the cross-validation, to see what it adds
-    #[arg(long, value_enum, value_name = "GROUP")]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "GROUP"))]
     pub without: Option<Evidence>,
 }
 

@@ -12,17 +12,22 @@ use crate::{Error, Limits, Progress, Result};
 /// Scans in each chain, when subsets are sampled.
 const SCANS: usize = 2000;
 
-#[derive(Clone, Debug, Default, clap::Args, serde::Deserialize, utoipa::IntoParams)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct FitOptions {
     /// How the methods are weighed
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    #[param(inline)]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_enum, default_value_t, ignore_case = true)
+    )]
+    #[cfg_attr(feature = "server", param(inline))]
     pub estimator: Estimator,
     /// Seeds the sampler that `bic` uses beyond 30 methods
-    #[arg(long, default_value_t)]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t))]
     pub seed: u64,
 }
 

@@ -9,7 +9,6 @@ pub use fit::{FitOptions, fit};
 pub(crate) use predict::LEVEL;
 pub use predict::{PredictOptions, Prediction, Predictions, predict};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 pub use weights::{FeatureWeight, MethodWeight, Weights};
 
 use super::Estimator;
@@ -17,7 +16,8 @@ use super::csv::Csv;
 pub use super::estimator::Feature;
 
 /// The model file. Read one with [`Ensemble::from_json`], which checks it.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Ensemble {
     pub format_version: u32,
     pub estimator: Estimator,
@@ -43,7 +43,8 @@ pub struct Ensemble {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct ResidueWeights {
     /// Empty for sites of no stated type.
     pub residue: String,
@@ -51,14 +52,16 @@ pub struct ResidueWeights {
     pub weights: Weights,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct ProbableSubset {
     pub methods: Vec<String>,
     pub probability: f64,
 }
 
 /// The table behind a model.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct FittedOn {
     pub rows: usize,
     /// Rows with no measurement, or only a bound.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::Ensemble;
 use super::weights::from_rows;
@@ -18,23 +17,28 @@ use crate::{Error, Limits, Progress, Result};
 /// The share of measurements that an interval should hold, unless asked otherwise.
 pub(crate) const LEVEL: f64 = 0.9;
 
-#[derive(Clone, Debug, clap::Args, Deserialize, utoipa::IntoParams)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct PredictOptions {
     /// The probability that an interval holds the measurement
-    #[arg(long, default_value_t = LEVEL)]
-    #[param(default = 0.9, exclusive_minimum = 0, exclusive_maximum = 1)]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = LEVEL))]
+    #[cfg_attr(
+        feature = "server",
+        param(default = 0.9, exclusive_minimum = 0, exclusive_maximum = 1)
+    )]
     pub level: f64,
     /// The structure that predictors' files describe [default: their folders, if several]
-    #[arg(long, value_name = "NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub structure: Option<String>,
     /// A column of measured values, to show beside the predictions [default: found by its name]
-    #[arg(long, value_name = "COLUMN")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub measured: Option<String>,
     /// Go on when some of the model's methods or features are in no file, as for gaps
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub partial: bool,
 }
 
@@ -49,7 +53,8 @@ impl Default for PredictOptions {
     }
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Predictions {
     /// In the order of the input rows.
     pub predictions: Vec<Prediction>,
@@ -58,7 +63,8 @@ pub struct Predictions {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Prediction {
     pub site: String,
     pub residue: Option<Arc<str>>,

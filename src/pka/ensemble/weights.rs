@@ -2,14 +2,14 @@
 
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::Feature;
 use crate::bma::Posterior;
 use crate::pka::estimator::Line;
 
 /// pKa = `intercept` + Σ `coefficient` × the method's value, plus the features' terms.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Weights {
     /// How many measured sites they were learnt from.
     pub sites: usize,
@@ -27,7 +27,8 @@ pub struct Weights {
     pub measured_sd: f64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct MethodWeight {
     pub name: String,
     pub coefficient: f64,
@@ -44,7 +45,8 @@ pub struct MethodWeight {
 }
 
 /// The effects of one standard deviation of a feature.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct FeatureWeight {
     pub name: String,
     /// On the pKa.

@@ -13,7 +13,8 @@ use crate::{Error, Result};
 const MOST_CATEGORIES: usize = 12;
 
 /// A column of numbers, or whether a column of text holds one category.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Feature {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -19,18 +19,9 @@ pub use training::{LEAST_ROWS, Training};
 use crate::bma::{Sampling, Subset};
 use crate::{Progress, Result};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-    utoipa::ToSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Estimator {
     /// Weights shrunk towards the plain mean, by residue type; learns from rows with gaps

@@ -7,34 +7,45 @@ use crate::{Error, Limits, Result};
 
 const SPLITS: usize = 100;
 
-#[derive(Clone, Debug, clap::Args, serde::Deserialize, utoipa::IntoParams)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct StudyOptions {
     /// The estimator that the rest are compared with, and that fits classes and budgets
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    #[param(inline)]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_enum, default_value_t, ignore_case = true)
+    )]
+    #[cfg_attr(feature = "server", param(inline))]
     pub estimator: Estimator,
     /// How many random half splits
-    #[arg(long, default_value_t = SPLITS, value_name = "N")]
-    #[param(default = 100, minimum = 1)]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = SPLITS, value_name = "N"))]
+    #[cfg_attr(feature = "server", param(default = 100, minimum = 1))]
     pub splits: usize,
     /// Seeds the splits
-    #[arg(long, default_value_t)]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t))]
     pub seed: u64,
     /// Classes of methods, such as empirical=propka,pkai,physics=mcce
-    #[arg(long, value_name = "NAME=METHODS", value_delimiter = ',')]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "NAME=METHODS", value_delimiter = ',')
+    )]
     #[serde(deserialize_with = "list::commas")]
-    #[param(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>))]
     pub class: Vec<String>,
     /// A column, such as protein, whose sites stay on one side of a split; or `structure`
-    #[arg(long, value_name = "COLUMN")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub group: Option<String>,
     /// Each method's cost, in any one unit, such as propka=1,mcce=600
-    #[arg(long, value_name = "METHOD=COST", value_delimiter = ',')]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "METHOD=COST", value_delimiter = ',')
+    )]
     #[serde(deserialize_with = "list::commas")]
-    #[param(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>))]
     pub cost: Vec<String>,
 }
 

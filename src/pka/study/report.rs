@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use statrs::statistics::Statistics;
-use utoipa::ToSchema;
 
 use super::contestant::Contestant;
 use super::trial::{Record, Score};
@@ -16,7 +15,8 @@ use crate::pka::csv::Csv;
 use crate::pka::ensemble::LEVEL;
 use crate::pka::estimator::Training;
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Study {
     /// The one that the others are compared with.
     pub estimator: Estimator,
@@ -39,9 +39,10 @@ pub struct Study {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[schema(as = ContestantKind)]
+#[cfg_attr(feature = "server", schema(as = ContestantKind))]
 pub enum Kind {
     Estimator,
     Method,
@@ -65,8 +66,9 @@ impl Kind {
 }
 
 /// One contestant. A method with gaps is scored on the sites that it predicts.
-#[derive(Debug, Serialize, ToSchema)]
-#[schema(as = ContestantOutcome)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = ContestantOutcome))]
 pub struct Outcome {
     pub name: String,
     pub kind: Kind,
@@ -86,8 +88,9 @@ pub struct Outcome {
     pub comparison: Option<Comparison>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
-#[schema(as = ContestantComparison)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = ContestantComparison))]
 pub struct Comparison {
     /// This contestant's RMSE less the estimator's: positive where the estimator is better.
     pub difference: f64,
@@ -98,14 +101,16 @@ pub struct Comparison {
     pub significant: bool,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Budget {
     pub cost: f64,
     pub methods: Vec<String>,
     pub rmse: f64,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct HeldOut {
     pub site: String,
     pub residue: Option<Arc<str>>,

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use utoipa::ToSchema;
 
 use super::{Table, TableOptions};
 use crate::pka::Input;
 use crate::pka::csv::Csv;
 use crate::{Limits, Progress, Result};
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Joined {
     pub sites: Vec<JoinedSite>,
     pub methods: Vec<Arc<str>>,
@@ -21,27 +21,29 @@ pub struct Joined {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct JoinedSite {
     pub site: String,
     pub residue: Option<Arc<str>>,
     pub experimental: Option<f64>,
     /// Every method's pKa, or null.
     #[serde(serialize_with = "as_map")]
-    #[schema(value_type = BTreeMap<String, Option<f64>>)]
+    #[cfg_attr(feature = "server", schema(value_type = BTreeMap<String, Option<f64>>))]
     pub predictions: Vec<(Arc<str>, Option<f64>)>,
     /// The columns named as features, as text.
     #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
-    #[schema(value_type = BTreeMap<String, String>, required = false)]
+    #[cfg_attr(feature = "server", schema(value_type = BTreeMap<String, String>, required = false))]
     pub features: Vec<(Arc<str>, String)>,
     /// What stood in place of a pKa, such as `<3.0`, by method or `experimental`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    #[schema(required = false)]
+    #[cfg_attr(feature = "server", schema(required = false))]
     pub markers: BTreeMap<String, String>,
 }
 
 /// How one file was read.
-#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct FileReport {
     pub name: String,
     /// `csv`, `tsv`, `text`, `excel`, `json`, or the predictor that wrote it.
@@ -62,7 +64,8 @@ pub struct FileReport {
 }
 
 /// A column that was not used.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Ignored {
     pub column: String,
     pub reason: &'static str,

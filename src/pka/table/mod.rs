@@ -19,29 +19,37 @@ use super::{Input, list, site};
 use crate::{Error, Limits, Progress, Result};
 
 /// How to read the files of `table`, `fit` and `evaluate`.
-#[derive(Clone, Debug, Default, clap::Args, serde::Deserialize, utoipa::IntoParams)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default, rename_all = "kebab-case")]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
 pub struct TableOptions {
     /// The column of measured pKa values [default: found by its name]
-    #[arg(long, value_name = "COLUMN")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub measured: Option<String>,
     /// The methods to use, separated by commas [default: every column of pKa values]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "NAMES", value_delimiter = ',')
+    )]
     #[serde(deserialize_with = "list::commas")]
-    #[param(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>))]
     pub methods: Vec<String>,
     /// Columns on which the weights may depend, such as burial, separated by commas
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "COLUMNS", value_delimiter = ',')
+    )]
     #[serde(deserialize_with = "list::commas")]
-    #[param(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>))]
     pub features: Vec<String>,
     /// The structure that predictors' files describe [default: their folders, if several]
-    #[arg(long, value_name = "NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub structure: Option<String>,
     /// Add the method null_model: each residue type's pKa when free in water
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(alias = "null_model")]
     pub null_model: bool,
 }

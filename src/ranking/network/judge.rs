@@ -22,7 +22,8 @@ const BACKGROUND: [f32; 20] = [8.2, 5.0, 4.4, 5.9, 1.4, 3.7, 6.6, 7.4, 2.3, 5.7,
 const HYDROPATHY: [f32; 20] = [1.8, -4.5, -3.5, -3.5, 2.5, -3.5, -3.5, -0.4, -3.2, 4.5, 3.8, -3.9, 1.9, 2.8, -1.6, -0.8, -0.7, -0.9, -1.3, 4.2];
 
 /// A group of a judge's inputs, which an experiment can leave out.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Evidence {
     /// The entropy from belief propagation
     Entropy,

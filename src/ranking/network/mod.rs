@@ -25,7 +25,8 @@ use tape::{Layer, Tape};
 use super::Features;
 use crate::structure::Backbone;
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Network {
     pub(crate) encoder: Parameters,

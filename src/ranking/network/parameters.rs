@@ -7,9 +7,10 @@ use base64::prelude::BASE64_STANDARD;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-#[derive(Clone, Debug, serde::Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(try_from = "String")]
-#[schema(value_type = String, as = NetworkWeights)]
+#[cfg_attr(feature = "server", schema(value_type = String, as = NetworkWeights))]
 pub(crate) struct Parameters(Arc<(Vec<f32>, String)>);
 
 impl Parameters {

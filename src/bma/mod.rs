@@ -9,14 +9,17 @@ mod select;
 mod shrinkage;
 mod signed_rank;
 mod sweep;
+mod tally;
 mod walk;
 
-pub use average::{Average, MOST_EXACT, Sampling, Subset};
+pub use average::MOST_EXACT;
 pub use moments::{Moments, cross_products};
 pub use posterior::Posterior;
+pub use sampler::Sampling;
 pub use select::Selection;
 pub use shrinkage::{Block, Prior, Shrunk};
 pub use signed_rank::signed_rank;
+pub use tally::{Average, Subset};
 
 #[cfg(test)]
 mod tests;

@@ -9,13 +9,21 @@ use rayon::prelude::*;
 use statrs::statistics::Statistics;
 
 use super::Moments;
-use super::average::{Average, Sampling, Subset, Tally};
 use super::sweep::Sweep;
+use super::tally::{Average, Subset, Tally};
 use crate::{Progress, Result};
 
 const CHAINS: u64 = 16;
 /// Scans between fresh fits, which keep rounding from building up.
 const REFRESH: usize = 16;
+
+/// How hard to sample when there are too many subsets to visit.
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    pub seed: u64,
+    /// Passes over the columns, in each chain.
+    pub scans: usize,
+}
 
 pub fn average(moments: &Moments, sampling: Sampling, progress: &Progress) -> Result<Average> {
     let chains = (0..CHAINS)

@@ -10,8 +10,8 @@ use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::Moments;
-use super::average::{REPORTED, Subset, Tally};
 use super::sweep::{DEPENDENT, PERFECT, Sweep};
+use super::tally::{REPORTED, Subset, Tally};
 use crate::{Progress, Result, simd::level};
 
 /// Eight lanes on every processor, so that sums are taken in one order.
@@ -28,11 +28,11 @@ pub fn tally(moments: &Moments, progress: &Progress) -> Result<Tally> {
         true => full.unexplained(),
         false => PERFECT,
     };
-    let parts = (0..1u64 << task_columns).into_par_iter().map(|task| {
+    let tallies = (0..1u64 << task_columns).into_par_iter().map(|task| {
         progress.check()?;
         Ok(dispatch!(level(), simd => run(simd, moments, least, free, task)))
     });
-    Ok(Tally::sum(columns, &parts.collect::<Result<Vec<_>>>()?))
+    Ok(Tally::sum(columns, &tallies.collect::<Result<Vec<_>>>()?))
 }
 
 /// Where row `row` of a packed lower triangle starts.

@@ -117,11 +117,11 @@ pub const PLAIN: usize = usize::MAX;
 /// How surely `name` has `role`: 0 is surest.
 pub fn rank(name: &str, role: Role) -> Option<usize> {
     let spellings = SPELLINGS.iter().find(|entry| entry.0 == role)?.1;
-    let place = |word: &str| spellings.split(' ').position(|spelling| spelling == word);
+    let index = |word: &str| spellings.split(' ').position(|spelling| spelling == word);
     // A remark in brackets is tried both ways: `pKa (exp)`, `Measured (25 °C)`.
     let forms = [squash(name), squash(name.split(['(', '[']).next()?)];
     if !matches!(role, Role::Measured | Role::Value) {
-        return forms.iter().find_map(|form| place(form));
+        return forms.iter().find_map(|form| index(form));
     }
     let bare = |form: &String| {
         ["pkas", "pka", "pk", "values", "value"]
@@ -138,7 +138,7 @@ pub fn rank(name: &str, role: Role) -> Option<usize> {
             "experimental" if role == Role::Measured => Some(0),
             // Two of these in one table are equally sure, and so ambiguous.
             word if measured(word) => Some(1),
-            word => place(word).map(|_| 3),
+            word => index(word).map(|_| 3),
         });
     let mentioned = words(name).any(|word| measured(&word)) && !is_remark(name);
     ranks.chain(mentioned.then_some(2)).min()

@@ -117,7 +117,7 @@ const SEPARATORS: [char; 4] = [':', '_', '/', ' '];
 
 /// Where a site is. A part that is not known is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct SiteId {
     pub structure: String,
     pub chain: String,
     /// With its insertion code; for a ligand, an atom's name.
@@ -126,7 +126,7 @@ pub struct Place {
     pub group: String,
 }
 
-impl Place {
+impl SiteId {
     pub fn new(structure: &str, chain: &str, number: &str, residue: &str) -> Self {
         // Spreadsheets and data frames turn 18 into 18.0, and MCCE pads it to 0018.
         let number = number.strip_suffix(".0").unwrap_or(number);
@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn spellings_of_a_site_give_one_label() {
-        let label = |text, residue| Place::parse(text, residue).map(|place| place.label());
+        let label = |text, residue| SiteId::parse(text, residue).map(|id| id.label());
         for text in [
             "4LZT:A:18",
             "4LZT_A_ASP_18",

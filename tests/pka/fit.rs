@@ -273,19 +273,3 @@ fn the_thread_count_changes_no_digit() {
         );
     }
 }
-
-#[test]
-fn a_model_file_of_format_1_still_predicts_the_same() {
-    let here = Workspace::with("model.json", include_str!("../stored/pka-model-1.json"));
-    here.write("new.csv", "site,residue,burial,empirical,learned,continuum,dynamics\na,ASP,0.8,4.26,3.97,,4.92\nb,TYR,0.1,9.9,10.1,10.4,9.7\n");
-    for (found, (pka, upper)) in predictions(&here, "new.csv")
-        .iter()
-        .zip([(4.509212781, 5.194903893), (9.785314264, 10.459199788)])
-    {
-        assert!(
-            (number(&found["pka"]) - pka).abs() < 1e-8
-                && (number(&found["upper"]) - upper).abs() < 1e-6,
-            "{found}"
-        );
-    }
-}

@@ -6,4 +6,5 @@ mod inputs;
 mod join;
 mod real;
 mod refuse;
+mod released;
 mod tables;

@@ -112,7 +112,7 @@ pub fn predict(
         .iter()
         .map(|method| method.name.as_str().into())
         .collect();
-    let places: HashMap<&str, usize> = ensemble
+    let indices: HashMap<&str, usize> = ensemble
         .residues
         .iter()
         .map(|of| of.residue.as_str())
@@ -121,7 +121,7 @@ pub fn predict(
     let types: Vec<usize> = table
         .residues
         .iter()
-        .map(|residue| places.get(&**residue).copied().unwrap_or(usize::MAX))
+        .map(|residue| indices.get(&**residue).copied().unwrap_or(usize::MAX))
         .collect();
     let data = Data {
         methods: names

@@ -2,36 +2,8 @@
 
 use statrs::statistics::Statistics;
 
-use super::Gaps;
-use crate::bma::Posterior;
-
-/// A table's columns, with NaN for a gap.
-#[derive(Clone)]
-pub struct Data<'a> {
-    pub methods: Vec<&'a [f64]>,
-    /// Standardised.
-    pub features: &'a [Vec<f64>],
-    pub measured: &'a [f64],
-    /// Each site's residue type, as a place in [`Fit::by_type`].
-    pub types: &'a [usize],
-}
-
-impl Data<'_> {
-    /// How many methods give the site a value.
-    pub fn present(&self, row: usize) -> usize {
-        self.methods
-            .iter()
-            .filter(|values| !values[row].is_nan())
-            .count()
-    }
-
-    pub fn with_methods(&self, methods: &[usize]) -> Self {
-        Self {
-            methods: methods.iter().map(|&method| self.methods[method]).collect(),
-            ..*self
-        }
-    }
-}
+use super::{Data, Gaps};
+use crate::bma::{Posterior, Subset};
 
 /// The weights for one residue type.
 #[derive(Clone)]
@@ -129,4 +101,16 @@ pub fn write_terms(gaps: &Gaps, data: &Data, row: usize, terms: &mut [f64]) {
         }
     }
     terms[0] = 1.0;
+}
+
+/// A [`Fit`], and what else its estimator can say.
+pub struct Fitted {
+    pub fit: Fit,
+    /// How many rows it learnt from.
+    pub rows: usize,
+    /// The standard deviation of each method's weight, and its inclusion probability.
+    pub methods: Vec<(f64, f64)>,
+    pub subsets: Vec<Subset>,
+    /// The Monte Carlo errors of each weight and inclusion probability, if they were sampled.
+    pub errors: Option<Vec<(f64, f64)>>,
 }

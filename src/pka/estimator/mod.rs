@@ -2,6 +2,7 @@
 //! the names are in the [`Ensemble`](super::Ensemble).
 
 mod bic;
+mod data;
 mod features;
 mod fit;
 mod gaps;
@@ -10,13 +11,14 @@ mod shrunk;
 mod training;
 
 pub use bic::complete_moments;
+pub use data::Data;
 pub use features::Feature;
-pub use fit::{Data, Fit, Line};
+pub use fit::{Fit, Fitted, Line};
 pub use gaps::Gaps;
 pub use shrunk::log_evidence;
 pub use training::{LEAST_ROWS, Training};
 
-use crate::bma::{Sampling, Subset};
+use crate::bma::Sampling;
 use crate::{Progress, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -29,18 +31,6 @@ pub enum Estimator {
     Default,
     /// The published average over subsets of methods, on complete rows
     Bic,
-}
-
-/// A [`Fit`], and what else its estimator can say.
-pub struct Fitted {
-    pub fit: Fit,
-    /// How many rows it learnt from.
-    pub rows: usize,
-    /// The standard deviation of each method's weight, and its inclusion probability.
-    pub methods: Vec<(f64, f64)>,
-    pub subsets: Vec<Subset>,
-    /// The Monte Carlo errors of each weight and inclusion probability, if they were sampled.
-    pub errors: Option<Vec<(f64, f64)>>,
 }
 
 impl Estimator {

@@ -53,7 +53,7 @@ impl Regression {
         let mean = rows.iter().map(|&row| data.measured[row]).sum::<f64>() / rows.len() as f64;
         let mut types: Vec<(usize, Vec<usize>)> = Vec::new();
         for &row in rows {
-            types.extend((types.len()..=data.types[row]).map(|place| (place, Vec::new())));
+            types.extend((types.len()..=data.types[row]).map(|index| (index, Vec::new())));
             types[data.types[row]].1.push(row);
         }
         types.retain(|(_, rows)| !rows.is_empty());
@@ -157,11 +157,11 @@ fn factors(data: &Data, rows: &[usize], products: &DMatrix<f64>) -> DVector<f64>
     // Less than this is rounding, not a signal to be scaled up.
     let factor = |variance: f64| variance.max(1e-6).sqrt().recip();
     let squares = |method: usize| products[(2 + method, 2 + method)];
-    let pooled = (0..methods).map(squares).sum::<f64>() / (methods * rows.len()) as f64;
+    let overall = (0..methods).map(squares).sum::<f64>() / (methods * rows.len()) as f64;
     let departures = data.methods.iter().enumerate().map(|(method, values)| {
         let present = rows.iter().filter(|&&row| !values[row].is_nan()).count() as f64;
-        // A tenth of the pooled variance bounds the factor of a method that is the mean.
-        factor(0.9 * (squares(method) + pooled) / (present + 1.0) + 0.1 * pooled)
+        // A tenth of the overall variance bounds the factor of a method that is the mean.
+        factor(0.9 * (squares(method) + overall) / (present + 1.0) + 0.1 * overall)
     });
     let departures: Vec<f64> = departures.collect();
     let level = factor(products[(1, 1)] / rows.len() as f64);
@@ -227,7 +227,7 @@ pub fn fit(data: &Data, rows: &[usize], progress: &Progress) -> Result<Fitted> {
         None,
     );
     let mut by_type = Vec::new();
-    for (((place, rows), group), ratio) in regression
+    for (((index, rows), group), ratio) in regression
         .types
         .iter()
         .zip(&shrunk.groups)
@@ -237,7 +237,7 @@ pub fn fit(data: &Data, rows: &[usize], progress: &Progress) -> Result<Fitted> {
             noise: group.noise * ratio,
             ..regression.weights(group)
         };
-        by_type.resize(*place, None);
+        by_type.resize(*index, None);
         by_type.push(Some(Line::new(
             without_gaps(weights, rows),
             data,

@@ -10,7 +10,7 @@ use crate::{Error, Limits, Progress, Result};
 
 /// A line and its noise need this many.
 pub const LEAST_ROWS: usize = 3;
-/// Rarer residue types than the commonest so many are pooled with sites of no type.
+/// Rarer residue types than the commonest so many count as sites of no type.
 const MOST_TYPES: usize = 40;
 /// The time to fit grows with the cube of methods × features.
 const MOST_PRODUCTS: usize = 240;
@@ -171,10 +171,10 @@ fn number_types(residues: &[Arc<str>]) -> (Vec<Arc<str>>, Vec<usize>) {
     names.push("".into());
     names.sort();
     names.dedup();
-    let places: HashMap<&Arc<str>, usize> = names.iter().zip(0..).collect();
+    let indices: HashMap<&Arc<str>, usize> = names.iter().zip(0..).collect();
     let types = residues
         .iter()
-        .map(|residue| places.get(residue).copied().unwrap_or(0))
+        .map(|residue| indices.get(residue).copied().unwrap_or(0))
         .collect();
     (names, types)
 }

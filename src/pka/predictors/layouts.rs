@@ -1,13 +1,13 @@
 //! The predictors that write one line for each site and little else.
 
-use super::{Line, not_a_site};
+use super::line::{SiteLine, not_a_site};
 use crate::Result;
 use crate::pka::name;
 use crate::pka::site::is_number;
 use crate::pka::value::Value;
 
-type Layout = for<'a> fn(&[&'a str]) -> Option<Line<'a>>;
-type Sites<'a> = Vec<(usize, Line<'a>)>;
+type Layout = for<'a> fn(&[&'a str]) -> Option<SiteLine<'a>>;
+type Sites<'a> = Vec<(usize, SiteLine<'a>)>;
 
 /// Each program, the words that open its header if it needs one, and its line.
 const LAYOUTS: &[(&str, &[&str], Layout)] = &[
@@ -99,7 +99,7 @@ fn last_field(words: &[&str]) -> Option<String> {
 }
 
 /// pKAI, and PypKa on screen: `A  18 ASP  3.53`.
-fn chain_first<'a>(words: &[&'a str]) -> Option<Line<'a>> {
+fn chain_first<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
     let (chain, number, residue, pka) = match words {
         [number, residue, pka] if is_residue(residue) => {
             ("", number, residue, std::slice::from_ref(pka))
@@ -110,7 +110,7 @@ fn chain_first<'a>(words: &[&'a str]) -> Option<Line<'a>> {
         _ => return None,
     };
     let named = residue.len() == 3 && residue.starts_with(char::is_alphabetic);
-    (is_number(number) && named).then_some(Line {
+    (is_number(number) && named).then_some(SiteLine {
         chain,
         number: number.to_string(),
         residue,
@@ -119,12 +119,12 @@ fn chain_first<'a>(words: &[&'a str]) -> Option<Line<'a>> {
 }
 
 /// PypKa's `pKas.out`: `18 ASP 3.53 A`.
-fn chain_last<'a>(words: &[&'a str]) -> Option<Line<'a>> {
+fn chain_last<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
     let [number, residue, pka @ .., chain] = words else {
         return None;
     };
     (is_number(number) && is_residue(residue) && !pka.is_empty() && chain.len() <= 2).then_some(
-        Line {
+        SiteLine {
             chain,
             number: number.to_string(),
             residue,
@@ -134,7 +134,7 @@ fn chain_last<'a>(words: &[&'a str]) -> Option<Line<'a>> {
 }
 
 /// MCCE's `pK.out`: `ASP-A0018_  3.53 ...`, with the charge's sign and an insertion code.
-fn mcce<'a>(words: &[&'a str]) -> Option<Line<'a>> {
+fn mcce<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
     let [key, pka, ..] = words else { return None };
     if key.len() != 10
         || !key.is_ascii()
@@ -153,7 +153,7 @@ fn mcce<'a>(words: &[&'a str]) -> Option<Line<'a>> {
             .join(" "),
         false => pka.to_string(),
     };
-    Some(Line {
+    Some(SiteLine {
         chain: &key[4..5],
         number: key[5..].trim_end_matches('_').to_owned(),
         residue: &key[..3],
@@ -162,11 +162,11 @@ fn mcce<'a>(words: &[&'a str]) -> Option<Line<'a>> {
 }
 
 /// DelPhiPKa's `pKa.csv`, which has no commas: `ASP0018A  3.53 ...`.
-fn delphipka<'a>(words: &[&'a str]) -> Option<Line<'a>> {
+fn delphipka<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
     let [key, pka, ..] = words else { return None };
     let (residue, rest) = key.split_at_checked(3)?;
     let (number, chain) = rest.split_at_checked(4)?;
-    (is_number(number) && chain.len() <= 1).then(|| Line {
+    (is_number(number) && chain.len() <= 1).then(|| SiteLine {
         chain,
         number: number.to_owned(),
         residue,
@@ -175,11 +175,11 @@ fn delphipka<'a>(words: &[&'a str]) -> Option<Line<'a>> {
 }
 
 /// Karlsberg: `ASP-18_A: 3.53`.
-fn karlsberg<'a>(words: &[&'a str]) -> Option<Line<'a>> {
+fn karlsberg<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
     let [key, pka @ ..] = words else { return None };
     let (residue, rest) = key.strip_suffix(':')?.split_once('-')?;
     let (number, chain) = rest.split_once('_')?;
-    (is_number(number) && !pka.is_empty()).then(|| Line {
+    (is_number(number) && !pka.is_empty()).then(|| SiteLine {
         chain,
         number: number.to_owned(),
         residue,

@@ -1,24 +1,19 @@
 //! The files that predictors write, recognised by their content.
 
 mod layouts;
+mod line;
 mod propka;
 
+use line::SiteLine;
+
 use crate::pka::list::brief;
-use crate::pka::site::{self, Place};
+use crate::pka::site::{self, SiteId};
 use crate::pka::value::Value;
 use crate::{Error, Limits, Result};
 
-/// One site's line, taken apart.
-struct Line<'a> {
-    chain: &'a str,
-    number: String,
-    residue: &'a str,
-    pka: String,
-}
-
 pub struct Estimate {
     pub line: usize,
-    pub place: Place,
+    pub id: SiteId,
     pub residue: String,
     pub value: Value,
     /// The value as the file has it.
@@ -49,7 +44,7 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Option<Output>> {
         lines().count().saturating_sub(layouts::PREAMBLE) as u64,
         format_args!("the number of lines in {name}"),
     )?;
-    let estimate = |(line, site): (usize, Line)| {
+    let estimate = |(line, site): (usize, SiteLine)| {
         let value = Value::parse(&site.pka).ok_or_else(|| {
             Error::Input(format!(
                 "{name}, line {line}: the pKa is \"{}\"; expected a number",
@@ -58,10 +53,10 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Option<Output>> {
         })?;
         let residue = site::residue(site.residue);
         // A structure without chain names has a blank or `_` in their place.
-        let place = Place::new("", site.chain.trim_matches('_'), &site.number, &residue);
+        let id = SiteId::new("", site.chain.trim_matches('_'), &site.number, &residue);
         Ok(Estimate {
             line,
-            place,
+            id,
             residue,
             value,
             text: site.pka,
@@ -71,11 +66,4 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Option<Output>> {
         program,
         estimates: sites.into_iter().map(estimate).collect::<Result<_>>()?,
     }))
-}
-
-fn not_a_site(name: &str, program: &str, number: usize, line: &str) -> Error {
-    Error::Input(format!(
-        "{name}, line {number}: \"{}\" is not a site as {program} writes one; is the file cut short?",
-        brief(line.trim())
-    ))
 }

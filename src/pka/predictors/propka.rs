@@ -1,9 +1,9 @@
 //! PROPKA's `.pka` file, or its log: the rows of the summary.
 
-use super::{Line, not_a_site};
+use super::line::{SiteLine, not_a_site};
 use crate::{Error, Result};
 
-type Sites<'a> = Vec<(usize, Line<'a>)>;
+type Sites<'a> = Vec<(usize, SiteLine<'a>)>;
 
 pub fn read<'a>(
     name: &str,
@@ -47,7 +47,7 @@ pub fn read<'a>(
 
 /// `ASP  18 A  3.53  3.80`. Four digits touch the name (`ASP1006`), a ligand has an atom's
 /// name for a number, and the chain may be blank.
-fn site(line: &str) -> Option<Line<'_>> {
+fn site(line: &str) -> Option<SiteLine<'_>> {
     let line = line.trim_start();
     let (residue, rest) = line.split_at_checked(line.find(char::is_whitespace)?.min(3))?;
     let words: Vec<&str> = rest.split_whitespace().collect();
@@ -57,7 +57,7 @@ fn site(line: &str) -> Option<Line<'_>> {
         _ => return None,
     };
     // A star marks a site that is coupled to another.
-    Some(Line {
+    Some(SiteLine {
         chain,
         number: number.to_owned(),
         residue,

@@ -1,6 +1,7 @@
 //! Text with a separator: whichever one gives the likeliest header.
 
-use super::{Grid, header};
+use super::grid::{Grid, SEARCHED};
+use super::header;
 use crate::{Error, Limits, Result};
 
 const SEPARATORS: [(u8, &str); 5] = [
@@ -20,7 +21,7 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<(&'static str, Gr
         }
         let mut top = Grid::default();
         // A fault counts only under the separator that wins, and is met again there.
-        split(name, text, candidate.0, header::SEARCHED, &mut top, limits).ok();
+        split(name, text, candidate.0, SEARCHED, &mut top, limits).ok();
         let score = header::find(&top).map(|found| {
             let aligned =
                 (found.row..top.rows.len()).filter(|&row| top.width(row) == top.width(found.row));

@@ -1,10 +1,8 @@
 //! Finding the header among titles and remarks, and the data among what follows it.
 
-use super::Grid;
+use super::grid::{Grid, SEARCHED};
 use crate::pka::{name, value};
 
-/// How many rows from the top may hold the header.
-pub const SEARCHED: usize = 100;
 const SUMMARIES: &[&str] = &[
     "total", "totals", "sum", "mean", "average", "median", "sd", "stdev", "rmse", "rmsd", "mae",
     "count",

@@ -59,7 +59,7 @@ fn with_nulls(json: &str) -> Cow<'_, str> {
 pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Grid> {
     let mut rows = Rows {
         names: Vec::new(),
-        places: HashMap::new(),
+        indices: HashMap::new(),
         body: Grid::default(),
         limits,
         refusal: None,
@@ -90,7 +90,7 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Grid> {
 
 struct Rows<'a> {
     names: Vec<String>,
-    places: HashMap<String, usize>,
+    indices: HashMap<String, usize>,
     body: Grid,
     limits: &'a Limits,
     /// A limit that was passed, which serde's error cannot carry.
@@ -125,12 +125,12 @@ impl Rows<'_> {
                 Value::Object(_) if name == "markers" => {}
                 Value::Object(inner) => self.spread(inner, cells),
                 value => {
-                    let place = *self.places.entry(name).or_insert_with_key(|name| {
+                    let index = *self.indices.entry(name).or_insert_with_key(|name| {
                         self.names.push(name.clone());
                         self.names.len() - 1
                     });
-                    cells.resize(cells.len().max(place + 1), String::new());
-                    cells[place] = text(value);
+                    cells.resize(cells.len().max(index + 1), String::new());
+                    cells[index] = text(value);
                 }
             }
         }

@@ -1,11 +1,38 @@
 //! The ways of predicting a pKa that a study compares.
 
-use super::Kind;
+use serde::Serialize;
+
 use super::options::Class;
 use crate::bma::Selection;
 use crate::pka::Estimator;
 use crate::pka::estimator::Training;
 use crate::pka::name::NULL_MODEL;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "server", schema(as = ContestantKind))]
+pub enum Kind {
+    Estimator,
+    Method,
+    Baseline,
+    ClassPooled,
+    ClassEnsemble,
+    Regression,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Estimator => "estimator",
+            Self::Method => "method",
+            Self::Baseline => "baseline",
+            Self::ClassPooled => "class_pooled",
+            Self::ClassEnsemble => "class_ensemble",
+            Self::Regression => "regression",
+        }
+    }
+}
 
 pub struct Contestant {
     pub name: String,

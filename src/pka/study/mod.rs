@@ -8,16 +8,14 @@ mod report;
 mod splits;
 mod trial;
 
+pub use contestant::Kind;
 pub use options::StudyOptions;
-pub use report::{Budget, Comparison, HeldOut, Kind, Outcome, Study};
+pub use report::{Budget, Comparison, HeldOut, Outcome, Study};
 
 use super::estimator::Training;
 use super::{Input, TableOptions};
 use crate::{Error, Limits, Progress, Result};
 use splits::Splits;
-
-/// The chance of any false "significant" among the comparisons.
-const ALPHA: f64 = 0.05;
 
 /// Cross-validates the estimators, the methods and the classical rivals.
 pub fn evaluate(

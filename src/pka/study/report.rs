@@ -6,14 +6,17 @@ use std::sync::Arc;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::contestant::Contestant;
+use super::StudyOptions;
+use super::contestant::{Contestant, Kind};
 use super::trial::{Record, Score};
-use super::{ALPHA, StudyOptions};
 use crate::bma::signed_rank;
 use crate::pka::Estimator;
 use crate::pka::csv::Csv;
 use crate::pka::ensemble::LEVEL;
 use crate::pka::estimator::Training;
+
+/// The chance of any false "significant" among the comparisons.
+const ALPHA: f64 = 0.05;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
@@ -37,32 +40,6 @@ pub struct Study {
     pub held_out: Vec<HeldOut>,
     /// What was repaired or left out.
     pub notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "server", schema(as = ContestantKind))]
-pub enum Kind {
-    Estimator,
-    Method,
-    Baseline,
-    ClassPooled,
-    ClassEnsemble,
-    Regression,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Estimator => "estimator",
-            Self::Method => "method",
-            Self::Baseline => "baseline",
-            Self::ClassPooled => "class_pooled",
-            Self::ClassEnsemble => "class_ensemble",
-            Self::Regression => "regression",
-        }
-    }
 }
 
 /// One contestant. A method with gaps is scored on the sites that it predicts.
@@ -160,7 +137,7 @@ impl Study {
                 .count()
                 - 1) as f64;
         let test_ratio = record.test_ratio.get().unwrap_or(1.0);
-        let outcome = |(place, (contestant, score)): (usize, (&Contestant, &Score))| {
+        let outcome = |(index, (contestant, score)): (usize, (&Contestant, &Score))| {
             let types = training
                 .type_names
                 .iter()
@@ -179,7 +156,7 @@ impl Study {
                 coverage: score.coverage.get(),
                 interval_width: score.width.get(),
                 comparison: Comparison::new(score, &record.scores[0], test_ratio, threshold)
-                    .filter(|_| place > 0),
+                    .filter(|_| index > 0),
             })
         };
         let held_out = record.held_out.iter().enumerate().filter_map(|(row, pka)| {

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::StudyOptions;
 use crate::pka::estimator::{LEAST_ROWS, Training};
-use crate::pka::site::Place;
+use crate::pka::site::SiteId;
 use crate::pka::{list, name, value};
 use crate::{Error, Result};
 
@@ -82,8 +82,8 @@ fn groups(training: &Training, column: &str) -> Result<Vec<usize>> {
     let table = &training.table;
     let structure = |row: usize| match table.sites[row].split_once(':') {
         Some((first, _))
-            if Place::parse(&table.sites[row], &table.residues[row])
-                .is_none_or(|place| !place.structure.is_empty()) =>
+            if SiteId::parse(&table.sites[row], &table.residues[row])
+                .is_none_or(|id| !id.structure.is_empty()) =>
         {
             first
         }
@@ -101,7 +101,7 @@ fn groups(training: &Training, column: &str) -> Result<Vec<usize>> {
             )));
         }
     };
-    let mut places = HashMap::new();
+    let mut numbers = HashMap::new();
     let group = |(cell, site): (&str, &String)| {
         if value::is_gap(cell) {
             return Err(Error::Input(format!(
@@ -110,8 +110,8 @@ fn groups(training: &Training, column: &str) -> Result<Vec<usize>> {
                 list::brief(column)
             )));
         }
-        let next = places.len();
-        Ok(*places.entry(cell.to_uppercase()).or_insert(next))
+        let next = numbers.len();
+        Ok(*numbers.entry(cell.to_uppercase()).or_insert(next))
     };
     cells.into_iter().zip(&table.sites).map(group).collect()
 }

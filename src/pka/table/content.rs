@@ -1,4 +1,4 @@
-//! What a column holds, judged from its cells alone.
+//! What a column holds, going by its cells alone.
 
 use crate::pka::sheet::Sheet;
 use crate::pka::value::{self, Value};

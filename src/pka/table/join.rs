@@ -3,33 +3,33 @@
 use std::collections::{HashMap, HashSet};
 
 use super::repeats::Measurements;
-use super::{Column, Extra, Part, Table, places};
-use crate::pka::site::Place;
+use super::{Column, Extra, FileTable, Table, ids};
+use crate::pka::site::SiteId;
 use crate::pka::{list, name};
 use crate::{Error, Limits, Progress, Result};
 
-/// Which part, and which of its rows.
+/// Which file, and which of its rows.
 type Origin = (u32, u32);
 
 pub fn join(
-    mut parts: Vec<Part>,
+    mut files: Vec<FileTable>,
     structure: Option<&str>,
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Table> {
-    if parts.len() > 1 || parts[0].from_predictor {
-        places::settle(&mut parts, structure)?;
+    if files.len() > 1 || files[0].from_predictor {
+        ids::settle(&mut files, structure)?;
     }
     let mut table = Table::default();
     let targets: Vec<Vec<usize>> = {
         let mut rows = HashMap::new();
-        parts
+        files
             .iter()
-            .map(|part| place_rows(part, &mut rows, &mut table))
+            .map(|file| target_rows(file, &mut rows, &mut table))
             .collect()
     };
     let mut join = Join {
-        parts: &parts,
+        files: &files,
         measurements: Measurements::new(table.sites.len()),
         table,
         origins: Vec::new(),
@@ -45,34 +45,31 @@ pub fn join(
         ..
     } = join;
     measurements.finish(&mut table);
-    if parts.len() > 1 {
-        drop_undescribed(&mut table, &parts, &targets);
+    if files.len() > 1 {
+        drop_undescribed(&mut table, &files, &targets);
         note_unmatched(&mut table);
     }
     Ok(table)
 }
 
-/// The row of `table` for each row of `part`. One place can hold two residue types, as a
+/// The row of `table` for each row of `file`. One place can hold two residue types, as a
 /// mutant and its parent do; a file that gives no type matches the first.
-fn place_rows(
-    part: &Part,
+fn target_rows(
+    file: &FileTable,
     rows: &mut HashMap<String, Vec<usize>>,
     table: &mut Table,
 ) -> Vec<usize> {
     let earlier = table.sites.len();
     let target = |(row, site): (usize, &String)| {
-        let place = part
-            .places
-            .get(row)
-            .filter(|place| !place.number.is_empty());
+        let id = file.ids.get(row).filter(|id| !id.number.is_empty());
         let name = site.to_uppercase();
-        let mut key = place.map_or_else(|| name.clone(), |place| place.label().to_uppercase());
+        let mut key = id.map_or_else(|| name.clone(), |id| id.label().to_uppercase());
         // Files that spell a site alike mean one site, whatever more either says of its place.
         if !rows.contains_key(&key) && rows.get(&name).is_some_and(|found| found[0] < earlier) {
             key.clone_from(&name);
         }
         let found = rows.entry(key).or_default();
-        let residue = &part.table.residues[row];
+        let residue = &file.table.residues[row];
         let same = |other: &usize| {
             residue.is_empty()
                 || table.residues[*other].is_empty()
@@ -97,11 +94,11 @@ fn place_rows(
         rows.entry(name).or_insert_with(|| vec![target]);
         target
     };
-    part.table.sites.iter().enumerate().map(target).collect()
+    file.table.sites.iter().enumerate().map(target).collect()
 }
 
 struct Join<'a> {
-    parts: &'a [Part],
+    files: &'a [FileTable],
     table: Table,
     measurements: Measurements,
     /// Where each value of each method came from.
@@ -111,30 +108,30 @@ struct Join<'a> {
 
 impl Join<'_> {
     fn add(&mut self, at: usize, targets: &[usize]) -> Result<()> {
-        let part = &self.parts[at];
-        let mut report = part.table.files[0].clone();
-        if let Some(column) = &part.table.measured {
+        let file = &self.files[at];
+        let mut report = file.table.files[0].clone();
+        if let Some(column) = &file.table.measured {
             targets
                 .iter()
                 .enumerate()
                 .for_each(|(row, &target)| self.measurements.add(target, column, row));
         }
-        for column in &part.table.methods {
-            // A method's place in the table, or none for a way of measuring.
+        for column in &file.table.methods {
+            // A method's index in the table, or none for a way of measuring.
             let mut known: HashMap<&str, Option<usize>> = HashMap::new();
             for (row, &target) in targets.iter().enumerate() {
-                let method = part
+                let method = file
                     .long
                     .as_ref()
                     .map_or(column.name.as_str(), |methods| &methods[row]);
                 if !known.contains_key(method) {
-                    let place = self.place_of(part, method, row)?;
+                    let index = self.index_of(file, method, row)?;
                     report.methods.extend(
-                        place
-                            .filter(|_| part.long.is_some())
+                        index
+                            .filter(|_| file.long.is_some())
                             .map(|_| method.to_owned()),
                     );
-                    known.insert(method, place);
+                    known.insert(method, index);
                 }
                 match known[method] {
                     Some(method) => self.set(method, target, column, (at as u32, row as u32))?,
@@ -142,16 +139,16 @@ impl Join<'_> {
                 }
             }
         }
-        for extra in &part.table.extras {
+        for extra in &file.table.extras {
             self.add_extra(extra, targets);
         }
-        let prefix = if self.parts.len() > 1 {
-            format!("{}: ", part.name())
+        let prefix = if self.files.len() > 1 {
+            format!("{}: ", file.name())
         } else {
             String::new()
         };
         self.table.notes.extend(
-            part.table
+            file.table
                 .notes
                 .iter()
                 .map(|note| format!("{prefix}{note}")),
@@ -160,17 +157,17 @@ impl Join<'_> {
         Ok(())
     }
 
-    fn place_of(&mut self, part: &Part, method: &str, row: usize) -> Result<Option<usize>> {
+    fn index_of(&mut self, file: &FileTable, method: &str, row: usize) -> Result<Option<usize>> {
         if method.is_empty() {
             return Err(Error::Input(format!(
                 "{}, row {}: the method has no name",
-                part.name(),
-                part.lines[row]
+                file.name(),
+                file.lines[row]
             )));
         }
         let key = name::key(method);
-        if part.long.is_some()
-            && part
+        if file.long.is_some()
+            && file
                 .measured_as
                 .as_ref()
                 .map_or_else(|| name::is_measurement(method), |named| *named == key)
@@ -178,11 +175,11 @@ impl Join<'_> {
             return Ok(None);
         }
         let methods = &mut self.table.methods;
-        if let Some(place) = methods
+        if let Some(index) = methods
             .iter()
             .position(|column| name::key(&column.name) == key)
         {
-            return Ok(Some(place));
+            return Ok(Some(index));
         }
         let (rows, count) = (self.table.sites.len(), methods.len() as u64 + 1);
         self.limits.check_methods(count, "the number of methods")?;
@@ -209,14 +206,14 @@ impl Join<'_> {
         let column = &mut self.table.methods[method];
         if let Some(earlier) = self.origins[method][target] {
             let [first, second] =
-                [earlier, origin].map(|(part, row)| (&self.parts[part as usize], row as usize));
+                [earlier, origin].map(|(file, row)| (&self.files[file as usize], row as usize));
             let repeated = column.values[target].total_cmp(&value).is_eq()
                 && column.markers.get(&target) == marker;
             if repeated && !second.0.from_predictor {
                 return Ok(());
             }
             let [first, second] = [first, second]
-                .map(|(part, row)| format!("{}, line {}", part.name(), part.lines[row]));
+                .map(|(file, row)| format!("{}, line {}", file.name(), file.lines[row]));
             let hint = if earlier.0 == origin.0 {
                 ""
             } else {
@@ -239,7 +236,7 @@ impl Join<'_> {
     /// The first file to describe a site decides.
     fn add_extra(&mut self, extra: &Extra, targets: &[usize]) {
         let extras = &mut self.table.extras;
-        let place = extras
+        let index = extras
             .iter()
             .position(|other| name::key(&other.name) == name::key(&extra.name))
             .unwrap_or_else(|| {
@@ -250,8 +247,8 @@ impl Join<'_> {
                 extras.len() - 1
             });
         for (cell, &target) in extra.cells.iter().zip(targets) {
-            if extras[place].cells[target].is_empty() {
-                extras[place].cells[target].clone_from(cell);
+            if extras[index].cells[target].is_empty() {
+                extras[index].cells[target].clone_from(cell);
             }
         }
     }
@@ -277,22 +274,22 @@ fn note_unmatched(table: &mut Table) {
 }
 
 /// A database of measurements covers many structures that no predictor was run on.
-fn drop_undescribed(table: &mut Table, parts: &[Part], targets: &[Vec<usize>]) {
+fn drop_undescribed(table: &mut Table, files: &[FileTable], targets: &[Vec<usize>]) {
     let rows = || {
-        parts
+        files
             .iter()
             .zip(targets)
-            .flat_map(|(part, targets)| part.places.iter().zip(targets.iter().copied()))
+            .flat_map(|(file, targets)| file.ids.iter().zip(targets.iter().copied()))
     };
-    let structure = |place: &Place| place.structure.to_uppercase();
+    let structure = |id: &SiteId| id.structure.to_uppercase();
     let described: HashSet<String> = rows()
         .filter(|&(_, row)| table.is_predicted(row))
-        .map(|(place, _)| structure(place))
+        .map(|(id, _)| structure(id))
         .collect();
     let mut keep = vec![described.is_empty(); table.sites.len()];
-    for (part, targets) in parts.iter().zip(targets) {
-        for (place, &row) in part.places.iter().zip(targets) {
-            keep[row] |= !part.table.methods.is_empty() || described.contains(&structure(place));
+    for (file, targets) in files.iter().zip(targets) {
+        for (id, &row) in file.ids.iter().zip(targets) {
+            keep[row] |= !file.table.methods.is_empty() || described.contains(&structure(id));
         }
     }
     let dropped = keep.iter().filter(|&&kept| !kept).count();

@@ -9,17 +9,17 @@ use super::columns::Columns;
 use super::{Column, Extra, FileReport, Table, TableOptions};
 use crate::pka::predictors::{self, Output};
 use crate::pka::sheet::{self, Sheet};
-use crate::pka::site::{self, Place};
+use crate::pka::site::{self, SiteId};
 use crate::pka::value::{self, Value};
 use crate::pka::{Input, list, name};
 use crate::{Error, Limits, Result, text};
 
-pub struct Part {
+pub struct FileTable {
     /// A row for each row of the file. Its one report names the file.
     pub table: Table,
     pub lines: Vec<usize>,
     /// What the file's key columns say of each site; empty if it has none.
-    pub places: Vec<Place>,
+    pub ids: Vec<SiteId>,
     /// In a long table, the method of each row, whose value is in the one column.
     pub long: Option<Vec<Arc<str>>>,
     /// The key of the method that holds a long table's measurements, if the user named it.
@@ -36,7 +36,7 @@ impl Column {
     }
 }
 
-impl Part {
+impl FileTable {
     pub fn read(
         input: &Input,
         options: &TableOptions,
@@ -65,14 +65,14 @@ impl Part {
         if sheet.len() == 0 {
             return Err(Error::Input(format!("{name} has no rows under its header")));
         }
-        let part = Self::from_sheet(
+        let file = Self::from_sheet(
             input,
             &sheet,
             Columns::of(&sheet, input, options, extras, limits)?,
         )?;
         Ok(Self {
             measured_as: options.measured.as_deref().map(name::key),
-            ..part
+            ..file
         })
     }
 
@@ -90,10 +90,10 @@ impl Part {
             name: method.clone(),
             ..Column::default()
         };
-        let mut part = Self {
+        let mut file = Self {
             table: Table::default(),
             lines: Vec::new(),
-            places: Vec::new(),
+            ids: Vec::new(),
             long: None,
             measured_as: None,
             from_predictor: true,
@@ -103,39 +103,36 @@ impl Part {
         for mut estimate in output.estimates {
             // PROPKA drops insertion codes, and gives two copies of a ligand one name.
             let times = seen
-                .entry((
-                    estimate.place.label().to_uppercase(),
-                    estimate.residue.clone(),
-                ))
+                .entry((estimate.id.label().to_uppercase(), estimate.residue.clone()))
                 .or_insert(0);
             *times += 1;
             if *times > 1 {
-                estimate.place.number += &format!("#{times}");
-                renamed.push(estimate.place.label());
+                estimate.id.number += &format!("#{times}");
+                renamed.push(estimate.id.label());
             }
             column.push(estimate.value, &estimate.text);
-            part.table.sites.push(estimate.place.label());
-            part.table.residues.push(estimate.residue.into());
-            part.lines.push(estimate.line);
-            part.places.push(estimate.place);
+            file.table.sites.push(estimate.id.label());
+            file.table.residues.push(estimate.residue.into());
+            file.lines.push(estimate.line);
+            file.ids.push(estimate.id);
         }
         if !renamed.is_empty() {
-            part.table.notes.push(format!(
+            file.table.notes.push(format!(
                 "{method} gives some sites one name; the later ones are {}",
                 list::some(renamed)
             ));
         }
-        part.table.methods.push(column);
-        part.table.files.push(FileReport {
+        file.table.methods.push(column);
+        file.table.files.push(FileReport {
             name: input.name.to_owned(),
             format: output.program,
             layout: "predictor",
-            rows: part.lines.len(),
+            rows: file.lines.len(),
             columns: vec![method.clone()],
             methods: vec![method],
             ..FileReport::default()
         });
-        part
+        file
     }
 
     fn from_sheet(input: &Input, sheet: &Sheet, columns: Columns) -> Result<Self> {
@@ -162,7 +159,7 @@ impl Part {
             .long
             .map(|column| shared(sheet.column(column), |cell| name::method(cell).to_owned()));
         let residues = residues(sheet, &columns);
-        let places = places(sheet, &columns, &residues);
+        let ids = ids(sheet, &columns, &residues);
         let cells = |column: usize| sheet.column(column).map(str::to_owned).collect();
         let header = |column: usize| sheet.header[column].clone();
         let keys = [
@@ -174,7 +171,7 @@ impl Part {
             columns.residue,
         ];
         let table = Table {
-            sites: labels(sheet, &columns, &places),
+            sites: labels(sheet, &columns, &ids),
             residues,
             measured: columns
                 .measured
@@ -215,7 +212,7 @@ impl Part {
         Ok(Self {
             table,
             lines: (0..sheet.len()).map(|row| sheet.line(row)).collect(),
-            places,
+            ids,
             long,
             measured_as: None,
             from_predictor: false,
@@ -295,7 +292,7 @@ fn residues(sheet: &Sheet, columns: &Columns) -> Vec<Arc<str>> {
     })
 }
 
-fn places(sheet: &Sheet, columns: &Columns, residues: &[Arc<str>]) -> Vec<Place> {
+fn ids(sheet: &Sheet, columns: &Columns, residues: &[Arc<str>]) -> Vec<SiteId> {
     let by_residue = columns.residue.filter(|&column| {
         columns.site.is_none() && site::numbered(sheet.cell(0, column), true).is_some()
     });
@@ -305,7 +302,7 @@ fn places(sheet: &Sheet, columns: &Columns, residues: &[Arc<str>]) -> Vec<Place>
     {
         return Vec::new();
     }
-    let place = |row: usize| {
+    let id = |row: usize| {
         let cell = |column: Option<usize>| column.map_or("", |column| sheet.cell(row, column));
         let number = cell(columns.number.or(by_residue));
         let number = site::numbered(number, true).map_or(number, |found| found.1);
@@ -313,24 +310,23 @@ fn places(sheet: &Sheet, columns: &Columns, residues: &[Arc<str>]) -> Vec<Place>
             .filter(|code| !value::is_gap(code))
             .unwrap_or("");
         let number = format!("{}{insertion}", number.trim_end_matches(".0"));
-        Place::new(
+        SiteId::new(
             cell(columns.structure),
             cell(columns.chain),
             &number,
             &residues[row],
         )
     };
-    (0..sheet.len()).map(place).collect()
+    (0..sheet.len()).map(id).collect()
 }
 
-fn labels(sheet: &Sheet, columns: &Columns, places: &[Place]) -> Vec<String> {
+fn labels(sheet: &Sheet, columns: &Columns, ids: &[SiteId]) -> Vec<String> {
     let numbered = |row: usize| format!("row {}", row + 1);
     let Some(column) = columns.site else {
         let label = |row: usize| {
-            places
-                .get(row)
-                .filter(|place| !place.number.is_empty())
-                .map_or_else(|| numbered(row), Place::label)
+            ids.get(row)
+                .filter(|id| !id.number.is_empty())
+                .map_or_else(|| numbered(row), SiteId::label)
         };
         return (0..sheet.len()).map(label).collect();
     };
@@ -338,14 +334,14 @@ fn labels(sheet: &Sheet, columns: &Columns, places: &[Place]) -> Vec<String> {
     let mut homes = HashMap::new();
     let shared = sheet
         .column(column)
-        .zip(places)
-        .any(|(name, place)| *homes.entry(name).or_insert(place) != place);
+        .zip(ids)
+        .any(|(name, id)| *homes.entry(name).or_insert(id) != id);
     let label = |(row, name): (usize, &str)| match (name, shared) {
         ("", _) => numbered(row),
-        (_, true) => Place {
+        (_, true) => SiteId {
             number: name.to_owned(),
             group: String::new(),
-            ..places[row].clone()
+            ..ids[row].clone()
         }
         .label(),
         (_, false) => name.to_owned(),

@@ -4,78 +4,78 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
-use super::Part;
+use super::FileTable;
 use crate::pka::list;
-use crate::pka::site::Place;
+use crate::pka::site::SiteId;
 use crate::{Error, Result};
 
 /// Gives every row a place: one with no number where its name is free text.
-pub fn settle(parts: &mut [Part], structure: Option<&str>) -> Result<()> {
-    parts.iter_mut().for_each(read_labels);
-    let folders = folders(parts);
-    for (part, folder) in parts.iter_mut().zip(folders) {
+pub fn settle(files: &mut [FileTable], structure: Option<&str>) -> Result<()> {
+    files.iter_mut().for_each(read_labels);
+    let folders = folders(files);
+    for (file, folder) in files.iter_mut().zip(folders) {
         if let Some(structure) = structure.or(folder.as_deref()) {
-            fill(part, |place| &mut place.structure, structure);
+            fill(file, |id| &mut id.structure, structure);
         }
     }
-    let structures = distinct(parts, |place| &place.structure);
+    let structures = distinct(files, |id| &id.structure);
     let only = structures
         .values()
         .next()
         .filter(|_| structures.len() == 1)
         .cloned();
-    let named = |part: &Part| {
-        let words = part.name().rsplit(|c: char| !c.is_alphanumeric());
+    let named = |file: &FileTable| {
+        let words = file.name().rsplit(|c: char| !c.is_alphanumeric());
         words
             .filter_map(|word| structures.get(&word.to_uppercase()))
             .next()
             .cloned()
     };
-    let unplaced = |part: &Part| {
-        part.places
+    let unplaced = |file: &FileTable| {
+        file.ids
             .iter()
-            .all(|place| place.structure.is_empty() && !place.number.is_empty())
+            .all(|id| id.structure.is_empty() && !id.number.is_empty())
     };
-    let mut guesses: Vec<String> = parts
+    let mut guesses: Vec<String> = files
         .iter()
-        .filter(|part| unplaced(part))
+        .filter(|file| unplaced(file))
         .filter_map(named)
         .collect();
     guesses.dedup();
-    for part in parts
+    for file in files
         .iter_mut()
-        .filter(|part| !structures.is_empty() && unplaced(part))
+        .filter(|file| !structures.is_empty() && unplaced(file))
     {
         let agreed = guesses.first().filter(|_| guesses.len() == 1).cloned();
-        let Some(structure) = only.clone().or_else(|| named(part)).or(agreed) else {
+        let Some(structure) = only.clone().or_else(|| named(file)).or(agreed) else {
             return Err(Error::Input(format!(
                 "{} does not say which structure it describes, and the other files have {}. Name it with `structure`.",
-                part.name(),
+                file.name(),
                 list::some(structures.values()),
             )));
         };
-        fill(part, |place| &mut place.structure, &structure);
+        fill(file, |id| &mut id.structure, &structure);
     }
-    let chains = distinct(parts, |place| &place.chain);
+    let chains = distinct(files, |id| &id.chain);
     if let (1, Some(chain)) = (chains.len(), chains.values().next()) {
-        parts
+        files
             .iter_mut()
-            .for_each(|part| fill(part, |place| &mut place.chain, chain));
+            .for_each(|file| fill(file, |id| &mut id.chain, chain));
     }
     Ok(())
 }
 
 /// What a site's name says of its place comes before what other columns say.
-fn read_labels(part: &mut Part) {
-    let table = &part.table;
-    part.places.resize(table.sites.len(), Place::default());
-    for (row, place) in part
-        .places
+fn read_labels(file: &mut FileTable) {
+    let table = &file.table;
+    file.ids.resize(table.sites.len(), SiteId::default());
+    for (row, id) in file
+        .ids
         .iter_mut()
         .enumerate()
-        .filter(|(_, place)| place.number.is_empty())
+        .filter(|(_, id)| id.number.is_empty())
     {
-        if let Some(named) = Place::parse(&table.sites[row], &table.residues[row]) {
+        if let Some(named) = SiteId::parse(&table.sites[row], &table.residues[row]) {
             let either = |named: String, given: &String| {
                 if named.is_empty() {
                     given.clone()
@@ -83,9 +83,9 @@ fn read_labels(part: &mut Part) {
                     named
                 }
             };
-            *place = Place {
-                structure: either(named.structure, &place.structure),
-                chain: either(named.chain, &place.chain),
+            *id = SiteId {
+                structure: either(named.structure, &id.structure),
+                chain: either(named.chain, &id.chain),
                 ..named
             };
         }
@@ -93,27 +93,27 @@ fn read_labels(part: &mut Part) {
 }
 
 /// Sets one part of each place that lacks it, and renames those sites to match.
-fn fill(part: &mut Part, field: fn(&mut Place) -> &mut String, value: &str) {
-    for (place, site) in part.places.iter_mut().zip(&mut part.table.sites) {
-        if !place.number.is_empty() && field(place).is_empty() {
-            *field(place) = value.to_owned();
-            *site = place.label();
+fn fill(file: &mut FileTable, field: fn(&mut SiteId) -> &mut String, value: &str) {
+    for (id, site) in file.ids.iter_mut().zip(&mut file.table.sites) {
+        if !id.number.is_empty() && field(id).is_empty() {
+            *field(id) = value.to_owned();
+            *site = id.label();
         }
     }
-    if part.from_predictor {
-        part.table.files[0].structure = part
-            .places
+    if file.from_predictor {
+        file.table.files[0].structure = file
+            .ids
             .first()
-            .map(|place| place.structure.clone())
+            .map(|id| id.structure.clone())
             .filter(|name| !name.is_empty());
     }
 }
 
 /// The values of one part of the places, by their capitals.
-fn distinct(parts: &[Part], field: fn(&Place) -> &String) -> BTreeMap<String, String> {
-    let values = parts
+fn distinct(files: &[FileTable], field: fn(&SiteId) -> &String) -> BTreeMap<String, String> {
+    let values = files
         .iter()
-        .flat_map(|part| &part.places)
+        .flat_map(|file| &file.ids)
         .map(field)
         .filter(|value| !value.is_empty());
     values
@@ -123,9 +123,9 @@ fn distinct(parts: &[Part], field: fn(&Place) -> &String) -> BTreeMap<String, St
 
 /// For predictors' files in several folders, the name of each one's folder: the last part of
 /// its path that is not the same for all.
-fn folders(parts: &[Part]) -> Vec<Option<String>> {
-    let path = |part: &Part| -> Vec<String> {
-        let name = part.name().replace('\\', "/");
+fn folders(files: &[FileTable]) -> Vec<Option<String>> {
+    let path = |file: &FileTable| -> Vec<String> {
+        let name = file.name().replace('\\', "/");
         let folders = Path::new(&name)
             .parent()
             .into_iter()
@@ -136,9 +136,9 @@ fn folders(parts: &[Part]) -> Vec<Option<String>> {
             .map(|folder| folder.as_os_str().to_string_lossy().into_owned())
             .collect()
     };
-    let paths: Vec<Option<Vec<String>>> = parts
+    let paths: Vec<Option<Vec<String>>> = files
         .iter()
-        .map(|part| part.from_predictor.then(|| path(part)))
+        .map(|file| file.from_predictor.then(|| path(file)))
         .collect();
     let all = || paths.iter().flatten();
     let deepest = all().map(Vec::len).max().unwrap_or(0);

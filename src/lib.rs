@@ -12,6 +12,7 @@ pub mod input;
 pub mod learn;
 pub mod limits;
 pub mod mrf;
+pub mod network;
 pub mod packing;
 pub mod pka;
 pub mod progress;
@@ -22,6 +23,7 @@ pub mod service;
 pub mod simd;
 pub mod structure;
 pub mod text;
+pub mod version;
 
 pub use error::{Error, Result};
 pub use format::Format;

@@ -81,7 +81,7 @@ pub struct Field {
 }
 
 /// One residue before its edges are known.
-struct Site {
+struct Draft {
     chain: SideChain,
     /// By term, then rotamer.
     energies: Vec<f32>,
@@ -90,7 +90,7 @@ struct Site {
     partners: Vec<u32>,
 }
 
-/// What all of a backbone's sites share.
+/// What all of a backbone's drafts share.
 struct Scene<'a> {
     force_field: &'a ForceField,
     backbone: &'a Backbone,
@@ -139,19 +139,19 @@ impl ForceField {
                 crowd: crowd(i),
             });
         }
-        let sites: Vec<Site> = residues()
-            .map_init(Default::default, |(around, scratch), i| dispatch!(self.level, simd => site(simd, &scene, around, scratch, i)))
+        let drafts: Vec<Draft> = residues()
+            .map_init(Default::default, |(around, scratch), i| dispatch!(self.level, simd => draft(simd, &scene, around, scratch, i)))
             .collect();
         let edges = residues()
             .map_init(
                 Default::default,
-                |scratch, i| dispatch!(self.level, simd => edges(simd, self, &sites, scratch, i)),
+                |scratch, i| dispatch!(self.level, simd => edges(simd, self, &drafts, scratch, i)),
             )
             .flatten_iter()
             .collect();
-        let (mut bonds, mut long_range_bonds) = (vec![0.0; sites.len()], vec![0.0; sites.len()]);
-        for (i, site) in sites.iter().enumerate() {
-            for &(j, energy) in &site.bonds {
+        let (mut bonds, mut long_range_bonds) = (vec![0.0; drafts.len()], vec![0.0; drafts.len()]);
+        for (i, draft) in drafts.iter().enumerate() {
+            for &(j, energy) in &draft.bonds {
                 for end in [i, j as usize] {
                     bonds[end] += 0.5 * energy;
                     long_range_bonds[end] += if i.abs_diff(j as usize) > 4 {
@@ -163,8 +163,8 @@ impl ForceField {
             }
         }
         let lanes = crate::simd::lanes(self.level);
-        let node = |(site, bonds): (Site, f32)| {
-            let log_shares: Vec<f32> = site
+        let node = |(draft, bonds): (Draft, f32)| {
+            let log_shares: Vec<f32> = draft
                 .chain
                 .rotamers
                 .iter()
@@ -178,11 +178,11 @@ impl ForceField {
                 }
             };
             let node = Node::new(lanes, TERMS, &log_shares, |term, state| {
-                site.energies[term * log_shares.len() + state] + constant(term)
+                draft.energies[term * log_shares.len() + state] + constant(term)
             });
-            (node, site.chain)
+            (node, draft.chain)
         };
-        let (nodes, side_chains) = sites
+        let (nodes, side_chains) = drafts
             .into_par_iter()
             .zip(bonds)
             .with_min_len(16 * CHUNK)
@@ -201,13 +201,13 @@ impl ForceField {
 }
 
 #[simd]
-fn site<S: Simd>(
+fn draft<S: Simd>(
     simd: S,
     scene: &Scene<'_>,
     around: &mut Surroundings,
     scratch: &mut node::Scratch,
     i: usize,
-) -> Site {
+) -> Draft {
     let Scene {
         force_field,
         backbone,
@@ -281,7 +281,7 @@ fn site<S: Simd>(
         (extent, j as usize) < (extents[i], i) && squared < (extent + extents[i] + CUTOFF).powi(2)
     };
     let partners = near.iter().filter(is_partner).map(|hit| hit.0).collect();
-    Site {
+    Draft {
         chain,
         energies,
         bonds: surroundings::hydrogen_bonds(simd, &fixed[i], around, fixed),
@@ -293,13 +293,13 @@ fn site<S: Simd>(
 fn edges<S: Simd>(
     simd: S,
     force_field: &ForceField,
-    sites: &[Site],
+    drafts: &[Draft],
     scratch: &mut pair::Scratch,
     i: usize,
 ) -> Vec<Edge> {
     let mut edges = Vec::new();
-    for &j in &sites[i].partners {
-        let (own, other) = (&sites[i].chain, &sites[j as usize].chain);
+    for &j in &drafts[i].partners {
+        let (own, other) = (&drafts[i].chain, &drafts[j as usize].chain);
         if !own.bounds.is_near(&other.bounds, CUTOFF) {
             continue;
         }

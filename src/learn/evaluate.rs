@@ -22,7 +22,7 @@ pub struct EvaluateOptions {
     /// Seeds the splits and the bootstrap
     #[cfg_attr(feature = "cli", arg(long, default_value_t, value_name = "N"))]
     pub seed: u32,
-    /// Judge the order that `pool` gives the decoys; the native takes no part in the pool
+    /// Measure the order that `pool` gives the decoys; the native takes no part in the pool
     #[cfg_attr(feature = "cli", arg(long))]
     pub pool: bool,
 }
@@ -100,7 +100,7 @@ pub fn evaluate(
     let (targets, skipped) = targets::load(sources, ranker, limits, progress)?;
     let results: Vec<TargetResult> = targets
         .iter()
-        .map(|target| judge_with(ranker, target, options.pool, progress))
+        .map(|target| measure_with(ranker, target, options.pool, progress))
         .collect::<Result<_>>()?;
     Ok(Evaluation {
         ranker: ranker.name().to_owned(),
@@ -119,7 +119,7 @@ pub fn evaluate(
     })
 }
 
-pub(crate) fn judge_with(
+pub(crate) fn measure_with(
     ranker: &Ranker,
     target: &Target,
     pooled: bool,
@@ -130,7 +130,7 @@ pub(crate) fn judge_with(
         .iter()
         .map(|example| ranker.score(&example.placed, &example.scored.total))
         .collect();
-    let alone = judge(target, &scores);
+    let alone = measure(target, &scores);
     if !pooled {
         return Ok(alone);
     }
@@ -154,12 +154,12 @@ pub(crate) fn judge_with(
     Ok(TargetResult {
         native_first: alone.native_first,
         native_rank: alone.native_rank,
-        ..judge(target, &pooled)
+        ..measure(target, &pooled)
     })
 }
 
 /// `scores` has the native's first.
-pub(crate) fn judge(target: &Target, scores: &[f64]) -> TargetResult {
+pub(crate) fn measure(target: &Target, scores: &[f64]) -> TargetResult {
     let (decoys, native, scores) = (target.list(false), scores[0], &scores[1..]);
     let gdt: Vec<f64> = decoys.iter().map(|decoy| decoy.similarity.gdt_ts).collect();
     let rmsd: Vec<f64> = decoys.iter().map(|decoy| decoy.similarity.rmsd).collect();

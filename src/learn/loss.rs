@@ -53,21 +53,21 @@ fn likelihood(scores: &[f64], ideal: &[f64]) -> (f64, Vec<f64>) {
         tail = log_add(tail, -scores[i]);
         tails[i] = tail;
     }
-    let (mut slopes, mut heads, count) = (
+    let (mut derivatives, mut heads, count) = (
         vec![0.0; scores.len()],
         f64::NEG_INFINITY,
         scores.len() as f64,
     );
     for &i in &order {
         heads = log_add(heads, -tails[i]);
-        slopes[i] = (1.0 - (heads - scores[i]).exp()) / count;
+        derivatives[i] = (1.0 - (heads - scores[i]).exp()) / count;
     }
     (
         std::iter::zip(scores, tails)
             .map(|(score, tail)| score + tail)
             .sum::<f64>()
             / count,
-        slopes,
+        derivatives,
     )
 }
 
@@ -85,8 +85,8 @@ mod tests {
     #[test]
     fn huge_scores_give_finite_losses() {
         for loss in [Loss::CrossEntropy, Loss::Likelihood] {
-            let (value, slopes) = loss.of(&[1e5, -1e5, 3.0], &[1.0, 2.0, 3.0]);
-            assert!(value.is_finite() && slopes.iter().sum::<f64>().abs() < 1e-6);
+            let (value, derivatives) = loss.of(&[1e5, -1e5, 3.0], &[1.0, 2.0, 3.0]);
+            assert!(value.is_finite() && derivatives.iter().sum::<f64>().abs() < 1e-6);
         }
     }
 }

@@ -5,7 +5,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::evaluate::{Means, TargetResult, judge};
+use super::evaluate::{Means, TargetResult, measure};
 use super::targets::{Example, Target};
 use super::{EvaluateOptions, train_field};
 use crate::mrf::TOLERANCE;
@@ -73,8 +73,8 @@ pub(crate) fn run(
         trains.shuffle(&mut random);
         let tested = || (0..targets.len()).filter(|&k| !trains[k]);
         for k in tested() {
-            results[0][k].push(judge(&targets[k], &untrained[k].0));
-            results[1][k].push(judge(&targets[k], &untrained[k].1));
+            results[0][k].push(measure(&targets[k], &untrained[k].0));
+            results[1][k].push(measure(&targets[k], &untrained[k].1));
         }
         for (row, loss) in [(2, Loss::Likelihood), (3, Loss::CrossEntropy)] {
             let mut half: Vec<_> = lists
@@ -90,7 +90,7 @@ pub(crate) fn run(
                     .par_iter_mut()
                     .map(|member| member.solve(weights, TOLERANCE).0)
                     .collect();
-                results[row][k].push(judge(&targets[k], &scores));
+                results[row][k].push(measure(&targets[k], &scores));
             }
         }
     }

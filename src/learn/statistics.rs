@@ -1,4 +1,4 @@
-//! The few statistics that judging a ranker needs.
+//! The few statistics that evaluating a ranker needs.
 
 use rand::{RngExt, SeedableRng};
 

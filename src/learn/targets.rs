@@ -1,4 +1,4 @@
-//! Targets with known natives: what rankers are trained and judged on.
+//! Targets with known natives: what rankers are trained and evaluated on.
 
 use std::collections::{BTreeMap, BTreeSet};
 

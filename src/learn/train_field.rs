@@ -126,7 +126,7 @@ fn objective(
             .iter()
             .map(|(free_energy, _)| scale * free_energy)
             .collect();
-        let (value, slopes) = loss.of(
+        let (value, derivatives) = loss.of(
             &scores,
             &list.iter().map(|member| member.ideal).collect::<Vec<_>>(),
         );
@@ -138,7 +138,7 @@ fn objective(
                     scores[i]
                 }
             };
-            slopes
+            derivatives
                 .iter()
                 .enumerate()
                 .map(|(i, slope)| slope * derivative(i))

@@ -87,7 +87,7 @@ pub(crate) fn fit(lists: &[List], optimiser: Optimiser, stiffness: Option<f64>) 
                 .iter()
                 .map(|row| row.iter().zip(&weights).map(|(x, w)| x * w).sum())
                 .collect();
-            let (part, slopes) = list.loss.of(
+            let (part, derivatives) = list.loss.of(
                 &scores,
                 &list.rows.iter().map(|row| row.ideal).collect::<Vec<_>>(),
             );
@@ -96,7 +96,7 @@ pub(crate) fn fit(lists: &[List], optimiser: Optimiser, stiffness: Option<f64>) 
                 *sum += list.weight
                     * rows
                         .iter()
-                        .zip(&slopes)
+                        .zip(&derivatives)
                         .map(|(row, slope)| slope * row[k])
                         .sum::<f64>()
                     * if k == 0 { weights[0] } else { units[k] };

@@ -2,12 +2,13 @@
 
 mod annotate;
 pub(crate) mod features;
+mod format_1;
 mod formats;
 mod inspect;
 mod job;
 mod merge;
 pub(crate) mod names;
-pub mod network;
+pub mod networks;
 mod pack;
 pub(crate) mod pool;
 pub(crate) mod probability;

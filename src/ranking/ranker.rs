@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::network::Network;
+use super::format_1::BareWeights;
+use super::networks::Networks;
 use super::{Features, Training};
 use crate::energy::{ForceField, Settings};
 use crate::packing::Packer;
 use crate::structure::AminoAcid;
 use crate::{Error, Result};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 /// The names that no stored ranker may take.
 pub const BUILT_IN: [&str; 2] = ["default", "physics"];
 
@@ -47,7 +49,7 @@ pub struct Scoring {
     pub reference: BTreeMap<String, Features>,
     /// The networks that predict quality.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub network: Option<Network>,
+    pub network: Option<Networks>,
 }
 
 /// A checked [`RankerFile`], ready to score.
@@ -70,16 +72,14 @@ impl RankerFile {
         }
     }
 
-    fn fault(&self) -> Option<&'static str> {
+    fn fault(&self) -> Option<String> {
         let scoring = &self.scoring;
         let numbers = scoring
             .reference
             .values()
             .chain([&scoring.readout])
             .flat_map(|features| features.to_array());
-        if self.format_version == 0 {
-            Some("its format_version is 0")
-        } else if !scoring.field.is_sound()
+        let fault = if !scoring.field.is_sound()
             || !self.packing.field.is_sound()
             || !(0.0..=10.0).contains(&self.packing.network_weight)
         {
@@ -96,15 +96,23 @@ impl RankerFile {
             .all(|a| scoring.reference.contains_key(a.name()))
         {
             Some("its reference lacks an amino acid")
-        } else if scoring
-            .network
-            .as_ref()
-            .is_some_and(|network| !network.is_sound())
-        {
-            Some("its network's layers do not fit together")
         } else {
-            None
-        }
+            return scoring.network.as_ref()?.fault();
+        };
+        fault.map(str::to_owned)
+    }
+
+    fn from_format_1(text: &str) -> serde_json::Result<Self> {
+        let mut file: Value = serde_json::from_str(text)?;
+        let weights = file.pointer_mut("/scoring/network").map(Value::take);
+        let weights: Option<BareWeights> = serde_json::from_value(weights.unwrap_or_default())?;
+        let mut file: Self = serde_json::from_value(file)?;
+        let misfit = || serde::de::Error::custom("its network's layers do not fit together");
+        file.scoring.network = weights
+            .map(|weights| weights.migrate().ok_or_else(misfit))
+            .transpose()?;
+        file.format_version = FORMAT_VERSION;
+        Ok(file)
     }
 }
 
@@ -126,26 +134,19 @@ impl Ranker {
     }
 
     pub fn from_json(name: &str, bytes: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Header {
-            format_version: u64,
-        }
         let text = crate::text::decode(bytes);
+        let file = match crate::version::check(name, "ranker file", &text, FORMAT_VERSION)? {
+            1 => RankerFile::from_format_1(&text),
+            _ => serde_json::from_str(&text),
+        };
         let unreadable = |error| Error::Input(format!("{name} is not a ranker file: {error}"));
-        let Header { format_version } = serde_json::from_str(&text).map_err(unreadable)?;
-        if format_version > FORMAT_VERSION.into() {
-            return Err(Error::Input(format!(
-                "{name} has format version {format_version}, which is newer than this program's {FORMAT_VERSION}; upgrade Marginal"
-            )));
-        }
-        Self::new(name, serde_json::from_str(&text).map_err(unreadable)?)
+        Self::new(name, file.map_err(unreadable)?)
     }
 
     /// One of [`BUILT_IN`].
     pub fn built_in(name: &str) -> Option<Arc<Self>> {
         fn load(name: &str, text: &str) -> Arc<Ranker> {
-            let file = serde_json::from_str(text).expect("a built-in ranker parses");
-            Arc::new(Ranker::new(name, file).expect("a built-in ranker is sound"))
+            Arc::new(Ranker::from_json(name, text.as_bytes()).expect("a built-in ranker is sound"))
         }
         static DEFAULT: LazyLock<Arc<Ranker>> =
             LazyLock::new(|| load("default", include_str!("../../data/default.json")));
@@ -184,7 +185,20 @@ impl Ranker {
     /// Equal for rankers that score alike, whatever their names.
     pub fn digest(&self) -> String {
         let digest = self.digest.get_or_init(|| {
-            let bytes = serde_json::to_vec(self.scoring()).expect("a ranker has only string keys");
+            let scoring = self.scoring();
+            let bytes = match scoring.network.as_ref().and_then(BareWeights::of) {
+                None => serde_json::to_vec(scoring),
+                // What format 1 can hold keeps the digest that it had there.
+                Some(weights) => {
+                    let mut bare = serde_json::json!(Scoring {
+                        network: None,
+                        ..scoring.clone()
+                    });
+                    bare["network"] = serde_json::json!(weights);
+                    serde_json::to_vec(&bare)
+                }
+            };
+            let bytes = bytes.expect("a ranker has only string keys");
             hex::encode(&Sha256::digest(bytes)[..16])
         });
         digest.clone()

@@ -1,7 +1,7 @@
 //! Scoring one decoy against its target.
 
 use super::features::energy;
-use super::network::pronounce;
+use super::networks::Networks;
 use super::{Features, Ranker, Scoring};
 use crate::energy::{Field, TERMS, TooDense};
 use crate::mrf::{Beliefs, Messages, TOLERANCE};
@@ -150,7 +150,12 @@ impl Ranker {
         drop(field);
         if let Some(network) = &self.scoring().network {
             let evidence = network.evidence(backbone, &mut residues, &self.scoring().reference);
-            pronounce(&network.judges, &evidence, &mut residues);
+            for (residue, quality) in residues
+                .iter_mut()
+                .zip(Networks::quality(&network.judges, &evidence))
+            {
+                residue.quality = quality;
+            }
         }
         Ok(Scored {
             total: Features::total(&residues),

@@ -100,29 +100,58 @@ fn unusable_targets_are_named_and_skipped() {
 #[test]
 fn a_newer_or_damaged_ranker_file_is_refused() {
     let here = Workspace::new();
-    let mut ranker = here.json("train @");
-    ranker["scoring"]["network"]["encoder"] = "AAAA".into();
-    here.write("damaged.json", ranker.to_string())
-        .write("newer.json", r#"{"format_version": 2, "unheard_of": 1}"#);
+    here.write("newer.json", r#"{"format_version": 3, "unheard_of": 1}"#);
     here.refuses("rank @/crambin --ranker newer.json", 1, "newer than");
-    here.refuses(
-        "rank @/crambin --ranker damaged.json",
-        1,
-        "layers do not fit",
-    );
+    let ranker = here.json("train @");
+    for (place, value, cause) in [
+        ("encoder/tensors/head.bias/data", "AAAA", "head.bias"),
+        ("pairs/layers/1/of/0", "nothing", "layers do not fit"),
+        ("judges/0/layers/0/inputs/1/name", "luck", "no input `luck`"),
+        ("judges/0/layers/2/over", "chain_1000", "unknown region"),
+    ] {
+        let mut damaged = ranker.clone();
+        *damaged
+            .pointer_mut(&format!("/scoring/network/{place}"))
+            .unwrap() = value.into();
+        here.write("damaged.json", damaged.to_string());
+        here.refuses("rank @/crambin --ranker damaged.json", 1, cause);
+    }
 }
 
 #[test]
-fn a_ranker_file_of_format_1_scores_as_it_did() {
+fn a_judge_of_another_shape_needs_no_change_to_the_reader() {
     let here = Workspace::new();
-    let expected: serde_json::Value =
-        serde_json::from_str(include_str!("../stored/ranker-1.scores.json")).unwrap();
-    let ranking = here.json("rank @/crambin --ranker %/tests/stored/ranker-1.json");
-    for decoy in items(&ranking["decoys"]) {
-        assert!(
-            (number(&decoy["score"]) - number(&expected[decoy["name"].as_str().unwrap()])).abs()
-                < 0.01
-        );
+    let mut ranker = here.json("train @");
+    let zeros = |count: usize| marginal::network::encode_halves(&vec![0.0; count]);
+    ranker["scoring"]["network"]["judges"] = serde_json::json!([{
+        "layers": [
+            {"name": "evidence", "operation": "nodes", "inputs": [{"name": "shape.front", "width": 1, "scale": 0, "offset": 2}]},
+            {"name": "head", "operation": "linear", "of": ["evidence"]},
+        ],
+        "tensors": {
+            "head.weight": {"shape": [1, 16], "data": marginal::network::encode_halves(&[0.5; 16])},
+            "head.bias": {"shape": [16], "data": zeros(16)},
+        },
+    }]);
+    here.write("small.json", ranker.to_string());
+    let ranking = here.json("rank @/crambin/native.pdb --ranker small.json");
+    let expected = 1.0 / (1.0 + (-1.0_f64).exp());
+    assert!((number(&ranking["decoys"][0]["quality"]) - expected).abs() < 1e-6);
+}
+
+#[test]
+fn a_small_rebuild_gives_rankers_that_rank() {
+    let here = Workspace::new();
+    for protein in ["crambin", "ubiquitin"] {
+        let packed = here.text(&format!("pack @/{protein}/native.pdb"));
+        for copy in 0..8 {
+            here.write(&format!("natives/{protein}-{copy}.pdb"), &packed);
+        }
     }
-    assert_eq!(items(&ranking["decoys"]).len(), 6);
+    let table = here.text("rebuild --natives natives --targets @ --epochs 2 -o rebuilt");
+    assert!(table.contains("ubiquitin"), "{table}");
+    let evaluation = here.json("evaluate @ --ranker rebuilt/default.json");
+    assert!(number(&evaluation["means"]["pearson"]["mean"]) > 0.5);
+    let ranking = here.json("rank @/ubiquitin --ranker rebuilt/physics.json");
+    assert_eq!(ranking["decoys"][0]["name"], "native.pdb");
 }

@@ -4,4 +4,5 @@ mod input;
 mod learning;
 mod outputs;
 mod real;
+mod released;
 mod scores;

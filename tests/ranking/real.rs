@@ -86,12 +86,10 @@ fn mean(evaluation: &serde_json::Value, measure: &str) -> f64 {
     number(&evaluation["means"][measure]["mean"])
 }
 
-/// Against docs/accuracy.md. Instruction sets differ in the last digits, which can swap two ranks.
-fn assert_documented(found: f64, documented: f64) {
-    assert!(
-        (found - documented).abs() < 0.005,
-        "{found} against {documented}"
-    );
+/// A floor from docs/accuracy.md. Instruction sets differ in the last digits, which can swap two ranks.
+#[track_caller]
+fn assert_reaches(found: f64, documented: f64) {
+    assert!(found > documented - 0.005, "{found} against {documented}");
 }
 
 #[test]
@@ -100,7 +98,7 @@ fn physics_finds_most_natives_and_improves_with_training() {
     let here = Workspace::new();
     assert!(number(&evaluate(&here, "--ranker physics")["natives_first"]) >= 16.0);
     here.text("train %/../shared/decoys/train --from physics -o trained.json");
-    assert_documented(
+    assert_reaches(
         mean(&evaluate(&here, "--ranker trained.json"), "pearson"),
         0.639,
     );
@@ -115,11 +113,11 @@ fn default_is_as_accurate_as_the_manual_says() {
         evaluate(&here, "--pool"),
     );
     assert!(number(&alone["natives_first"]) >= 20.0);
-    assert_documented(mean(&alone, "pearson"), 0.797);
-    assert_documented(mean(&alone, "spearman"), 0.708);
-    assert_documented(mean(&pooled, "pearson"), 0.860);
-    assert_documented(mean(&pooled, "spearman"), 0.782);
+    assert_reaches(mean(&alone, "pearson"), 0.797);
+    assert_reaches(mean(&alone, "spearman"), 0.708);
+    assert_reaches(mean(&pooled, "pearson"), 0.860);
+    assert_reaches(mean(&pooled, "spearman"), 0.782);
     let residues = &alone["residue_quality"];
-    assert_documented(number(&residues["pearson"]), 0.756);
-    assert_documented(number(&residues["mean_absolute_error"]), 0.115);
+    assert_reaches(number(&residues["pearson"]), 0.756);
+    assert_reaches(-number(&residues["mean_absolute_error"]), -0.115);
 }

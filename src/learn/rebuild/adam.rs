@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::ranking::network::tape::Layer;
+use crate::network::Network;
 use crate::{Progress, Result};
 
 pub(super) struct Schedule {
@@ -16,27 +16,23 @@ pub(super) struct Schedule {
     pub seed: u64,
 }
 
-/// `gradient` gives one example's, from the parameters, its index and a generator of its own,
+/// `gradient` gives one example's, from the network, its index and a generator of its own,
 /// so that the thread count changes no digit.
 pub(super) fn train(
-    layers: &[Layer],
+    mut network: Network,
     examples: usize,
     schedule: &Schedule,
     progress: &Progress,
-    gradient: impl Fn(&[f32], usize, &mut ChaCha8Rng) -> Vec<f32> + Sync,
-) -> Result<Vec<f32>> {
+    gradient: impl Fn(&Network, usize, &mut ChaCha8Rng) -> Vec<f32> + Sync,
+) -> Result<Network> {
     let mut random = ChaCha8Rng::seed_from_u64(schedule.seed);
-    let mut parameters = Vec::new();
-    for layer in layers {
-        let bound = (2.0 / layer.inputs as f32).sqrt();
-        parameters
-            .extend((0..layer.inputs * layer.outputs).map(|_| random.random_range(-bound..bound)));
-        parameters.resize(layer.range().end, 0.0);
+    for (place, width) in network.weighted().collect::<Vec<_>>() {
+        let bound = (2.0 / (place.len() / width - 1) as f32).sqrt();
+        let weights = &mut network.parameters_mut()[place.start..place.end - width];
+        weights.fill_with(|| random.random_range(-bound..bound));
     }
-    let (mut means, mut squares) = (
-        vec![0.0_f32; parameters.len()],
-        vec![0.0_f32; parameters.len()],
-    );
+    let mut means = vec![0.0_f32; network.parameters().len()];
+    let mut squares = means.clone();
     let mut order: Vec<usize> = (0..examples).collect();
     let (steps, mut step, mut usual_norm) = (
         schedule.epochs * examples.div_ceil(schedule.batch),
@@ -49,13 +45,7 @@ pub(super) fn train(
             let seed: u64 = random.random();
             let parts: Vec<Vec<f32>> = batch
                 .par_iter()
-                .map(|&k| {
-                    gradient(
-                        &parameters,
-                        k,
-                        &mut ChaCha8Rng::seed_from_u64(seed ^ k as u64),
-                    )
-                })
+                .map(|&k| gradient(&network, k, &mut ChaCha8Rng::seed_from_u64(seed ^ k as u64)))
                 .collect();
             let Some(total) = parts
                 .into_iter()
@@ -65,7 +55,7 @@ pub(super) fn train(
             };
             let norm = total
                 .iter()
-                .map(|&slope| f64::from(slope).powi(2))
+                .map(|&derivative| f64::from(derivative).powi(2))
                 .sum::<f64>()
                 .sqrt() as f32
                 + 1e-12;
@@ -81,20 +71,22 @@ pub(super) fn train(
                 * (done / 0.03).min(1.0)
                 * (0.5 + 0.5 * (std::f32::consts::PI * done).cos());
             let (first, second) = (1.0 - 0.9_f32.powi(step), 1.0 - 0.99_f32.powi(step));
-            for (((parameter, mean), square), slope) in parameters
+            for (((parameter, mean), square), derivative) in network
+                .parameters_mut()
                 .iter_mut()
                 .zip(&mut means)
                 .zip(&mut squares)
                 .zip(total)
             {
                 // The tiny constants keep an idle weight's moments from decaying into slow subnormals.
-                *mean = 0.9 * *mean + 0.1 * clip * slope + 1e-25;
-                *square = 0.99 * *square + 0.01 * (clip * slope).powi(2) + 1e-14;
+                *mean = 0.9 * *mean + 0.1 * clip * derivative + 1e-25;
+                *square = 0.99 * *square + 0.01 * (clip * derivative).powi(2) + 1e-14;
                 *parameter -= rate
                     * (*mean / first / (*square / second).sqrt() + schedule.decay * *parameter);
             }
         }
         progress.step()?;
     }
-    Ok(parameters)
+    network.round();
+    Ok(network)
 }

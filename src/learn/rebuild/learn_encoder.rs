@@ -4,14 +4,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::adam::{self, Schedule};
 use super::crystals::{Crystal, Use};
-use super::spoil::{Shape, spoil};
+use super::spoil::{Shape, Spoiled, spoil};
+use crate::network::{Matrix, Network, Tape, log_softmax, sigmoid};
 use crate::packing::well;
-use crate::ranking::network::encoder::{LDDT, REGISTER, WELLS, encode, log_softmax, sigmoid};
-use crate::ranking::network::encoder_layers;
-use crate::ranking::network::graph::{Graph, identities};
-use crate::ranking::network::matrix::Matrix;
-use crate::ranking::network::parameters::Parameters;
-use crate::ranking::network::tape::Tape;
+use crate::ranking::networks::encoder::{self, HEAD, IDENTITIES, LDDT, REGISTER, WELLS};
 use crate::{Progress, Result};
 
 pub(super) fn learn(
@@ -19,7 +15,7 @@ pub(super) fn learn(
     epochs: usize,
     seed: u64,
     progress: &Progress,
-) -> Result<Parameters> {
+) -> Result<Network> {
     progress.start("encoder", epochs);
     let schedule = Schedule {
         epochs,
@@ -28,34 +24,32 @@ pub(super) fn learn(
         decay: 0.03,
         seed,
     };
-    let parameters = adam::train(
-        &encoder_layers(),
+    adam::train(
+        encoder::blueprint(),
         crystals.len(),
         &schedule,
         progress,
-        |parameters, k, random| gradient(parameters, crystals[k], random),
-    )?;
-    Ok(Parameters::new(&parameters))
+        |network, k, random| gradient(network, crystals[k], random),
+    )
 }
 
-/// Writes the slopes of `weight` times the cross-entropy of `class`.
-fn classify<const N: usize>(logits: &[f32], class: usize, weight: f32, slopes: &mut [f32]) {
+/// Writes the gradient of `weight` times the cross-entropy of `class`.
+fn classify<const N: usize>(logits: &[f32], class: usize, weight: f32, deltas: &mut [f32]) {
     for (k, log) in log_softmax::<N>(logits).iter().enumerate() {
-        slopes[k] = weight * (log.exp() - f32::from(k == class));
+        deltas[k] = weight * (log.exp() - f32::from(k == class));
     }
 }
 
-fn gradient(parameters: &[f32], crystal: &Crystal, random: &mut ChaCha8Rng) -> Vec<f32> {
+fn gradient(network: &Network, crystal: &Crystal, random: &mut ChaCha8Rng) -> Vec<f32> {
     let spoiled = spoil(&crystal.backbone, random);
-    let (graph, geometry) = Graph::new(&spoiled.backbone);
-    let mut tape = Tape::new(&graph, parameters);
-    let encoded = encode(&mut tape, geometry, identities(&spoiled.backbone));
-    let outputs = [
-        encoded.identities[0],
-        encoded.identities[1],
-        encoded.verdict,
-    ];
-    let mut slopes =
+    encoder::encode(network, &spoiled.backbone, |_, tape| {
+        backwards(tape, crystal, &spoiled)
+    })
+}
+
+fn backwards(tape: &Tape, crystal: &Crystal, spoiled: &Spoiled) -> Vec<f32> {
+    let outputs = [IDENTITIES[0], IDENTITIES[1], HEAD];
+    let mut deltas =
         outputs.map(|value| Matrix::zeros(spoiled.origins.len(), tape.get(value).width));
     for (i, residue) in crystal.backbone.residues.iter().enumerate() {
         // Whatever was threaded on it, the backbone calls for the native's amino acid.
@@ -67,26 +61,26 @@ fn gradient(parameters: &[f32], crystal: &Crystal, random: &mut ChaCha8Rng) -> V
                 tape.get(outputs[k]).row(i),
                 residue.amino_acid as usize,
                 weight,
-                slopes[k].row_mut(i),
+                deltas[k].row_mut(i),
             );
         }
-        let (verdict, slope, in_register) = (
-            tape.get(encoded.verdict).row(i),
-            slopes[2].row_mut(i),
+        let (head, delta, in_register) = (
+            tape.get(HEAD).row(i),
+            deltas[2].row_mut(i),
             spoiled.origins[i] == i,
         );
-        slope[LDDT] = 3.0 * (sigmoid(verdict[LDDT]) - spoiled.lddt[i]);
-        slope[REGISTER] = 0.5 * (sigmoid(verdict[REGISTER]) - f32::from(in_register));
+        delta[LDDT] = 3.0 * (sigmoid(head[LDDT]) - spoiled.lddt[i]);
+        delta[REGISTER] = 0.5 * (sigmoid(head[REGISTER]) - f32::from(in_register));
         if let Some(&chi) = crystal.chis[i].first().filter(|_| {
             in_register && spoiled.shape == Shape::Exact && crystal.role == Use::Encoder
         }) {
             classify::<3>(
-                &verdict[WELLS],
+                &head[WELLS],
                 well(residue.amino_acid, chi),
                 3.0,
-                &mut slope[WELLS],
+                &mut delta[WELLS],
             );
         }
     }
-    tape.gradient(outputs.into_iter().zip(slopes).collect())
+    tape.gradient(outputs.into_iter().zip(deltas).collect())
 }

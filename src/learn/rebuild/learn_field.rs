@@ -10,7 +10,7 @@ use crate::mrf::Messages;
 use crate::mrf::TOLERANCE;
 use crate::packing::{Packer, advice, arrange, chi_agree};
 use crate::ranking::Optimiser;
-use crate::ranking::network::Network;
+use crate::ranking::networks::Networks;
 use crate::{Progress, Result};
 
 const BUDGET: usize = 12;
@@ -19,7 +19,7 @@ const BUDGET: usize = 12;
 pub(super) fn fit(
     crystals: &[&Crystal],
     start: Settings,
-    network: Option<&Network>,
+    network: Option<&Networks>,
     progress: &Progress,
 ) -> Result<Packer> {
     progress.start("field", BUDGET);
@@ -62,11 +62,11 @@ pub(super) fn fit(
                     .zip(advice.iter().flatten())
                     .map(|(belief, advice)| belief * advice)
                     .sum();
-                let slopes =
+                let gradient =
                     std::iter::zip(beliefs.terms(), weights).map(|(term, weight)| term * weight);
                 for (sum, part) in sums
                     .iter_mut()
-                    .zip(slopes.chain([-trust * f64::from(followed), beliefs.free_energy()]))
+                    .zip(gradient.chain([-trust * f64::from(followed), beliefs.free_energy()]))
                 {
                     // Scaled so that the optimiser's first step is about the right size.
                     *sum += 10.0 * sign * part / residues as f64;
@@ -108,10 +108,10 @@ pub(super) fn fit(
 pub(super) fn accuracy(
     crystals: &[&Crystal],
     packer: &Packer,
-    network: Option<&Network>,
+    network: Option<&Networks>,
 ) -> [f64; 2] {
     let force_field = ForceField::new(packer.field, crate::simd::level());
-    let verdicts = |crystal: &&Crystal| {
+    let matches = |crystal: &&Crystal| {
         let wells = network.map(|network| network.wells(&crystal.backbone));
         let arrangement = arrange(
             &force_field,
@@ -119,7 +119,7 @@ pub(super) fn accuracy(
             &crystal.backbone,
         )
         .ok()?;
-        let verdict = |(i, &(state, _)): (usize, &(usize, f32))| {
+        let agrees = |(i, &(state, _)): (usize, &(usize, f32))| {
             let (built, chis) = (
                 &arrangement.field.side_chains[i].rotamers[state].chi,
                 &crystal.chis[i],
@@ -134,20 +134,20 @@ pub(super) fn accuracy(
                 .choices
                 .iter()
                 .enumerate()
-                .map(verdict)
+                .map(agrees)
                 .collect::<Vec<_>>(),
         )
     };
-    let verdicts: Vec<[Option<bool>; 2]> =
-        crystals.par_iter().filter_map(verdicts).flatten().collect();
+    let matches: Vec<[Option<bool>; 2]> =
+        crystals.par_iter().filter_map(matches).flatten().collect();
     [0, 1].map(|k| {
-        verdicts
+        matches
             .iter()
-            .filter(|verdict| verdict[k] == Some(true))
+            .filter(|agrees| agrees[k] == Some(true))
             .count() as f64
-            / verdicts
+            / matches
                 .iter()
-                .filter(|verdict| verdict[k].is_some())
+                .filter(|agrees| agrees[k].is_some())
                 .count()
                 .max(1) as f64
     })

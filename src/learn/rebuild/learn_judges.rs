@@ -8,15 +8,11 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::adam::{self, Schedule};
+use super::inputs::{Group, standardised};
 use crate::learn::targets::{Example, Target};
-use crate::ranking::network::encoder::sigmoid;
-use crate::ranking::network::graph::Graph;
-use crate::ranking::network::judge::{Evidence, judge};
-use crate::ranking::network::matrix::Matrix;
-use crate::ranking::network::parameters::Parameters;
-use crate::ranking::network::region::Regions;
-use crate::ranking::network::tape::Tape;
-use crate::ranking::network::{Network, judge_layers, pronounce};
+use crate::network::{Matrix, Network};
+use crate::ranking::networks::evidence::Evidence;
+use crate::ranking::networks::{Networks, judge};
 use crate::ranking::{Features, Scoring};
 use crate::sequence::Sequence;
 use crate::{Progress, Result};
@@ -29,6 +25,11 @@ const KINSHIP: f64 = 0.03;
 
 /// How much an error in the difference between a target's models counts, against a residue's own.
 const CONTRAST: f32 = 15.0;
+const ROUNDS: [&[&str]; 3] = [
+    &["space", "chain_3", "whole"],
+    &["space", "chain_10", "whole"],
+    &["space", "chain_5", "whole"],
+];
 const EPOCHS: usize = 12;
 
 /// For each target, the first target of its family.
@@ -58,29 +59,28 @@ fn families(targets: &[Target]) -> Vec<usize> {
 /// Trains the judges, and leaves each target scored by the one that did not see its family.
 pub(super) fn learn(
     targets: &mut [Target],
-    network: &Network,
+    network: &Networks,
     scoring: &Scoring,
-    without: Option<Evidence>,
+    without: Option<Group>,
     seed: u64,
     progress: &Progress,
-) -> Result<Vec<Parameters>> {
+) -> Result<Vec<Network>> {
     let gather = |example: &mut Example| {
         let features = &mut example.scored.residues;
-        let (graph, mut inputs) =
-            network.evidence(&example.placed.backbone, features, &scoring.reference);
-        for (group, i) in without
-            .into_iter()
-            .flat_map(|group| (0..example.placed.backbone.len()).map(move |i| (group, i)))
-        {
-            inputs.row_mut(i)[group.columns()].fill(0.0);
-            features[i] = group.remove(features[i]);
+        let evidence = network.evidence(&example.placed.backbone, features, &scoring.reference);
+        if let Some(group) = without {
+            features
+                .iter_mut()
+                .for_each(|own| *own = group.remove(*own));
         }
-        (graph, inputs)
+        evidence
     };
     let evidence: Vec<Vec<_>> = targets
         .par_iter_mut()
         .map(|target| target.examples.iter_mut().map(gather).collect())
         .collect();
+    let inputs = standardised(evidence.iter().flatten(), without);
+    let blueprint = judge::blueprint(inputs, 32, &ROUNDS);
     let families = families(targets);
     let fold = |k: usize| {
         (0..families[k])
@@ -112,34 +112,27 @@ pub(super) fn learn(
             decay: 0.2,
             seed: seed + left_out as u64,
         };
-        let gradient = |parameters: &[f32], k: usize, random: &mut ChaCha8Rng| {
-            gradient(
-                parameters,
-                &targets[examples[k]],
-                &evidence[examples[k]],
-                random,
-            )
+        let gradient = |judge: &Network, k: usize, random: &mut ChaCha8Rng| {
+            gradient(judge, &targets[examples[k]], &evidence[examples[k]], random)
         };
         adam::train(
-            &judge_layers(),
+            blueprint.clone(),
             examples.len(),
             &schedule,
             progress,
             gradient,
         )
-        .map(|values| Parameters::new(&values))
     };
-    let judges: Vec<Parameters> = (0..FOLDS)
+    let judges: Vec<Network> = (0..FOLDS)
         .into_par_iter()
         .map(train)
         .collect::<Result<_>>()?;
     for (k, (target, evidence)) in targets.iter_mut().zip(&evidence).enumerate() {
         for (example, evidence) in target.examples.iter_mut().zip(evidence) {
-            pronounce(
-                &judges[fold(k)..][..1],
-                evidence,
-                &mut example.scored.residues,
-            );
+            let quality = Networks::quality(&judges[fold(k)..][..1], evidence);
+            for (residue, quality) in example.scored.residues.iter_mut().zip(quality) {
+                residue.quality = quality;
+            }
             example.scored.total = Features::total(&example.scored.residues);
         }
     }
@@ -148,9 +141,9 @@ pub(super) fn learn(
 
 /// The loss is each residue's cross-entropy, and the squared error in how the models differ.
 fn gradient(
-    parameters: &[f32],
+    judge: &Network,
     target: &Target,
-    evidence: &[(Graph, Matrix)],
+    evidence: &[Evidence],
     random: &mut ChaCha8Rng,
 ) -> Vec<f32> {
     let draw = |place: usize| {
@@ -162,38 +155,38 @@ fn gradient(
     };
     let drawn: Vec<_> = (0..LIST)
         .map(draw)
-        .map(|k| (k, Regions::new(&evidence[k].0)))
+        .map(|k| (k, judge.regions(|name| evidence[k].graph.region(name))))
         .collect();
     let run = |place: usize| {
         let (k, ref regions) = drawn[place];
-        let mut tape = Tape::new(&evidence[k].0, parameters);
-        let result = judge(&mut tape, regions, evidence[k].1.clone());
+        let tape = judge.run(regions, judge.gather(|name| evidence[k].measure(name)));
+        let qualities = judge::predictions(&tape, 0);
         let truth = target.list(true)[k]
             .similarity
             .residue_lddt
             .iter()
             .enumerate();
-        let predicted = truth.map(|(i, lddt)| (sigmoid(tape.get(result).row(i)[0]), lddt));
+        let predicted = truth.map(|(i, lddt)| (qualities[i], lddt));
         let errors: Vec<(f32, f32)> = predicted
             .map(|(quality, lddt)| (quality, lddt.map_or(0.0, |lddt| quality - lddt)))
             .collect();
         let bias = errors.iter().map(|error| error.1).sum::<f32>() / errors.len() as f32;
-        (tape, result, errors, bias)
+        (tape, errors, bias)
     };
     let runs: Vec<_> = (0..LIST).map(run).collect();
-    let shared = runs.iter().map(|run| run.3).sum::<f32>() / LIST as f32;
-    let mut total = vec![0.0; parameters.len()];
-    for (tape, result, errors, bias) in &runs {
-        let mut slopes = Matrix::zeros(errors.len(), tape.get(*result).width);
+    let shared = runs.iter().map(|run| run.2).sum::<f32>() / LIST as f32;
+    let mut total = vec![0.0; judge.parameters().len()];
+    for (tape, errors, bias) in &runs {
+        let mut deltas = Matrix::zeros(errors.len(), tape.get(judge::HEAD).width);
         for (i, &(quality, error)) in errors.iter().enumerate() {
-            slopes.row_mut(i)[0] =
+            deltas.row_mut(i)[0] =
                 (error + CONTRAST * (bias - shared) * 4.0 * quality * (1.0 - quality)) * 100.0
                     / errors.len() as f32;
         }
         total
             .iter_mut()
-            .zip(tape.gradient(vec![(*result, slopes)]))
-            .for_each(|(sum, slope)| *sum += slope);
+            .zip(tape.gradient(vec![(judge::HEAD, deltas)]))
+            .for_each(|(sum, part)| *sum += part);
     }
     total
 }

@@ -8,13 +8,10 @@ use rand_distr::StandardNormal;
 use super::adam::{self, Schedule};
 use super::crystals::Crystal;
 use super::spoil::shake;
-use crate::ranking::network::encoder::sigmoid;
-use crate::ranking::network::graph::Graph;
-use crate::ranking::network::matrix::Matrix;
-use crate::ranking::network::parameters::Parameters;
-use crate::ranking::network::site::{EDGE_WIDTH, Site};
-use crate::ranking::network::tape::Tape;
-use crate::ranking::network::{pair_layers, pairs};
+use crate::network::{Matrix, Network, Regions, sigmoid};
+use crate::ranking::networks::frame::{EDGE_WIDTH, Frame};
+use crate::ranking::networks::graph::Graph;
+use crate::ranking::networks::pairs;
 use crate::{Progress, Result};
 
 /// The share of a structure's pairs that one visit uses.
@@ -25,7 +22,7 @@ pub(super) fn learn(
     epochs: usize,
     seed: u64,
     progress: &Progress,
-) -> Result<Parameters> {
+) -> Result<Network> {
     progress.start("pairs", epochs);
     let schedule = Schedule {
         epochs,
@@ -34,22 +31,21 @@ pub(super) fn learn(
         decay: 0.01,
         seed,
     };
-    let parameters = adam::train(
-        &pair_layers(),
+    adam::train(
+        pairs::blueprint(),
         crystals.len(),
         &schedule,
         progress,
-        |parameters, k, random| gradient(parameters, crystals[k], random),
-    )?;
-    Ok(Parameters::new(&parameters))
+        |network, k, random| gradient(network, crystals[k], random),
+    )
 }
 
-fn gradient(parameters: &[f32], crystal: &Crystal, random: &mut ChaCha8Rng) -> Vec<f32> {
+fn gradient(network: &Network, crystal: &Crystal, random: &mut ChaCha8Rng) -> Vec<f32> {
     let mut backbone = crystal.backbone.clone();
     shake(&mut backbone, random.random_range(0.0..1.2), 0.1, random);
     let (graph, geometry) = Graph::new(&backbone);
-    let (sites, links): (_, Vec<_>) = (
-        Site::all(&backbone, &graph.places),
+    let (frames, links): (_, Vec<_>) = (
+        Frame::all(&backbone, &graph.places),
         pairs::distant(&graph).collect(),
     );
     // Rows come in threes: the real pair, one turned and renamed, and one only renamed.
@@ -59,7 +55,7 @@ fn gradient(parameters: &[f32], crystal: &Crystal, random: &mut ChaCha8Rng) -> V
             continue;
         }
         let [first, second] = ends.map(|i| {
-            sites[i].turned(Mat3A::from_quat(
+            frames[i].turned(Mat3A::from_quat(
                 Quat::from_array([(); 4].map(|()| random.sample(StandardNormal))).normalize(),
             ))
         });
@@ -75,16 +71,16 @@ fn gradient(parameters: &[f32], crystal: &Crystal, random: &mut ChaCha8Rng) -> V
         pairs::push(&mut rows, &turned, others);
         pairs::push(&mut rows, geometry.edges.row(link), others);
     }
-    let mut tape = Tape::new(&graph, parameters);
-    let result = pairs::potential(&mut tape, rows);
-    let odds = tape.get(result);
-    let mut slopes = Matrix::zeros(odds.height(), odds.width);
+    let no_regions = Regions::new();
+    let tape = network.run(&no_regions, vec![rows]);
+    let odds = tape.get(pairs::HEAD);
+    let mut deltas = Matrix::zeros(odds.height(), odds.width);
     for (real, column) in (0..odds.height())
         .step_by(3)
         .flat_map(|real| (0..pairs::ODDS).map(move |column| (real, column)))
     {
-        slopes.row_mut(real)[column] = sigmoid(odds.row(real)[column]) - 1.0;
-        slopes.row_mut(real + 1 + column)[column] = sigmoid(odds.row(real + 1 + column)[column]);
+        deltas.row_mut(real)[column] = sigmoid(odds.row(real)[column]) - 1.0;
+        deltas.row_mut(real + 1 + column)[column] = sigmoid(odds.row(real + 1 + column)[column]);
     }
-    tape.gradient(vec![(result, slopes)])
+    tape.gradient(vec![(pairs::HEAD, deltas)])
 }

@@ -2,6 +2,7 @@
 
 mod adam;
 mod crystals;
+mod inputs;
 mod learn_encoder;
 mod learn_field;
 mod learn_judges;
@@ -12,17 +13,17 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::evaluate::{Means, ResidueAccuracy, judge_with};
+use super::evaluate::{Means, ResidueAccuracy, measure_with};
 use super::targets::{self, Target};
 use super::train::{self, TrainOptions};
 use crate::energy::{Settings, Terms};
 use crate::input::Source;
-use crate::ranking::network::Network;
-pub use crate::ranking::network::judge::Evidence;
+use crate::ranking::networks::Networks;
 use crate::ranking::{Features, Ranker, RankerFile, Scoring};
 use crate::structure::AminoAcid;
 use crate::{Limits, Progress, Result};
 use crystals::{Crystal, Use};
+pub use inputs::Group;
 
 /// Where the fit to crystal side chains starts.
 const START: Settings = Settings {
@@ -55,7 +56,7 @@ pub struct RebuildOptions {
     pub epochs: usize,
     /// Leave a group of terms out of the cross-validation, to see what it adds
     #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "GROUP"))]
-    pub without: Option<Evidence>,
+    pub without: Option<Group>,
 }
 
 pub struct Rebuilt {
@@ -79,7 +80,7 @@ pub struct Validation {
 pub fn rebuild(
     natives: &[Source],
     targets: &[Source],
-    reused: Option<&Network>,
+    reused: Option<&Networks>,
     options: &RebuildOptions,
     limits: &Limits,
     progress: &Progress,
@@ -98,7 +99,7 @@ pub fn rebuild(
     );
     let mut network = match reused {
         Some(network) => network.clone(),
-        None => Network {
+        None => Networks {
             encoder: learn_encoder::learn(&seen, options.epochs, seed, progress)?,
             pairs: learn_pairs::learn(&seen, options.epochs.div_ceil(2), seed, progress)?,
             judges: Vec::new(),
@@ -216,7 +217,7 @@ fn validate(ranker: &Ranker, targets: &[Target], progress: &Progress) -> Result<
             Ok::<_, crate::Error>(Means::of(
                 &targets
                     .iter()
-                    .map(|target| judge_with(ranker, target, pooled, progress))
+                    .map(|target| measure_with(ranker, target, pooled, progress))
                     .collect::<Result<Vec<_>>>()?,
                 0,
             ))

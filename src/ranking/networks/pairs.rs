@@ -4,22 +4,35 @@
 
 use rayon::prelude::*;
 
+use super::frame::EDGE_WIDTH;
 use super::graph::{Graph, NEIGHBOURS};
-use super::matrix::Matrix;
-use super::site::EDGE_WIDTH;
-use super::tape::{Tape, Value};
+use crate::network::{Blueprint, Input, Matrix, Network, Operation, Regions};
 use crate::structure::{AminoAcid, Backbone};
 
 pub(crate) const INPUTS: usize = EDGE_WIDTH + 40;
-/// The columns of the result: the log-odds against a pair with random orientations and amino
+/// The columns of the head: the log-odds against a pair with random orientations and amino
 /// acids, and against one with random amino acids only.
 pub(crate) const ODDS: usize = 2;
 
-pub(crate) fn potential(tape: &mut Tape, pairs: Matrix) -> Value {
-    let pairs = tape.input(pairs);
-    let hidden = tape.rectified(pairs, 64);
-    let hidden = tape.rectified(hidden, 32);
-    tape.linear(hidden, 16)
+pub(crate) const HEAD: &str = "head";
+
+pub(crate) fn blueprint() -> Network {
+    let mut plan = Blueprint::default();
+    let pairs = plan.input(
+        "pairs",
+        Operation::Nodes,
+        vec![Input::plain("pair", INPUTS)],
+    );
+    let hidden = plan.relu("hidden_1", &pairs, 64);
+    let hidden = plan.relu("hidden_2", &hidden, 32);
+    plan.linear(HEAD, &hidden, 16);
+    plan.finish()
+}
+
+pub(super) fn is_sound(potential: &Network) -> bool {
+    potential.inputs().eq([&Input::plain("pair", INPUTS)])
+        && potential.layers().iter().all(|layer| layer.over.is_none())
+        && potential.gives(HEAD, ODDS)
 }
 
 pub(crate) fn push(pairs: &mut Matrix, edge: &[f32], amino_acids: [AminoAcid; 2]) {
@@ -44,7 +57,7 @@ pub(crate) fn distant(graph: &Graph) -> impl Iterator<Item = (usize, [usize; 2],
 
 /// Each residue's sums of log-odds.
 pub(super) fn sums(
-    parameters: &[f32],
+    potential: &Network,
     backbone: &Backbone,
     graph: &Graph,
     edges: &Matrix,
@@ -61,10 +74,11 @@ pub(super) fn sums(
                 ends.map(|i| backbone.residues[i].amino_acid),
             );
         }
-        let mut tape = Tape::new(graph, parameters);
-        let odds = potential(&mut tape, pairs);
+        let no_regions = Regions::new();
+        let tape = potential.run(&no_regions, vec![pairs]);
+        let odds = tape.get(HEAD);
         (0..links.len())
-            .map(|row| std::array::from_fn(|k| tape.get(odds).row(row)[k]))
+            .map(|row| std::array::from_fn(|k| odds.row(row)[k]))
             .collect()
     };
     let links: Vec<_> = distant(graph).collect();

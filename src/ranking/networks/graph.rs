@@ -5,13 +5,18 @@ use fearless_simd_macros::simd;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::matrix::Matrix;
-use super::site::{EDGE_WIDTH, Site};
+use super::frame::{EDGE_WIDTH, Frame};
+use crate::network::{Matrix, Region};
 use crate::structure::{Backbone, Link, Neighbours};
 
 pub(super) const NEIGHBOURS: usize = 24;
 /// Between CB atoms, in ångströms.
 const RADIUS: f32 = 14.0;
+pub(super) const TORSION_WIDTH: usize = 16;
+/// The region that messages pass over.
+pub(super) const LINKS: &str = "links";
+/// The most places either way that a region may reach along the chain.
+const LONGEST_REACH: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
@@ -47,23 +52,23 @@ impl Graph {
                 Some(std::mem::replace(place, *place + step(r.link)))
             })
             .collect();
-        let sites = Site::all(backbone, &places);
+        let frames = Frame::all(backbone, &places);
         let neighbours = Neighbours::new(
-            &sites
+            &frames
                 .iter()
-                .map(|site| site.cb.into())
+                .map(|frame| frame.cb.into())
                 .collect::<Vec<Vec3>>(),
         );
         let (mut links, mut edges) = (
-            vec![(0, 0.0); sites.len() * NEIGHBOURS],
-            Matrix::zeros(sites.len() * NEIGHBOURS, EDGE_WIDTH),
+            vec![(0, 0.0); frames.len() * NEIGHBOURS],
+            Matrix::zeros(frames.len() * NEIGHBOURS, EDGE_WIDTH),
         );
         let rows = links
             .par_chunks_mut(NEIGHBOURS)
             .zip(edges.values.par_chunks_mut(NEIGHBOURS * EDGE_WIDTH));
-        let half_spheres = rows.enumerate().with_min_len(128).map(|(i, (links, edges))| dispatch!(crate::simd::level(), simd => connect(simd, &sites, &neighbours, i, links, edges))).collect();
+        let half_spheres = rows.enumerate().with_min_len(128).map(|(i, (links, edges))| dispatch!(crate::simd::level(), simd => connect(simd, &frames, &neighbours, i, links, edges))).collect();
         let apart = |(k, &(j, _)): (usize, &(u32, f32))| {
-            sites[k / NEIGHBOURS].cb.distance(sites[j as usize].cb)
+            frames[k / NEIGHBOURS].cb.distance(frames[j as usize].cb)
         };
         let distances = links.iter().enumerate().map(apart).collect();
         (
@@ -80,6 +85,47 @@ impl Graph {
         )
     }
 
+    /// How far `chain_N` reaches.
+    fn reach(name: &str) -> Option<usize> {
+        let reach = name.strip_prefix("chain_")?.parse().ok()?;
+        (reach <= LONGEST_REACH).then_some(reach)
+    }
+
+    pub fn has_region(name: &str) -> bool {
+        [LINKS, "space", "whole"].contains(&name) || Self::reach(name).is_some()
+    }
+
+    /// `links`; `space`, a residue and its links; `chain_N`, those up to N places along the chain,
+    /// the nearest counting most; or else the whole model.
+    pub fn region(&self, name: &str) -> Region {
+        let (places, mut members) = (&self.places, Vec::new());
+        match (name, Self::reach(name)) {
+            (LINKS, _) => Region::Local(NEIGHBOURS, self.links.clone()),
+            ("space", _) => {
+                members.reserve(places.len() * (NEIGHBOURS + 1));
+                for i in 0..places.len() {
+                    members.extend_from_slice(self.around(i));
+                    members.push((i as u32, 1.0));
+                }
+                Region::normalised(NEIGHBOURS + 1, members)
+            }
+            (_, Some(reach)) => {
+                members.reserve(places.len() * (2 * reach + 1));
+                for (i, own) in places.iter().enumerate() {
+                    members.extend((i..=i + 2 * reach).map(|k| {
+                        let j = k.wrapping_sub(reach);
+                        let weight = |place: &i32| (reach as i32 + 1 - (place - own).abs()).max(0);
+                        places
+                            .get(j)
+                            .map_or((0, 0.0), |place| (j as u32, weight(place) as f32))
+                    }));
+                }
+                Region::normalised(2 * reach + 1, members)
+            }
+            _ => Region::Whole,
+        }
+    }
+
     pub fn distances(&self, i: usize) -> &[f32] {
         &self.distances[i * NEIGHBOURS..][..NEIGHBOURS]
     }
@@ -90,17 +136,8 @@ impl Graph {
     }
 }
 
-/// One-hot rows.
-pub(crate) fn identities(backbone: &Backbone) -> Matrix {
-    let mut matrix = Matrix::zeros(backbone.len(), 32);
-    for (i, residue) in backbone.residues.iter().enumerate() {
-        matrix.row_mut(i)[residue.amino_acid as usize] = 1.0;
-    }
-    matrix
-}
-
 fn torsions(backbone: &Backbone) -> Matrix {
-    let mut matrix = Matrix::zeros(backbone.len(), 16);
+    let mut matrix = Matrix::zeros(backbone.len(), TORSION_WIDTH);
     for i in 0..backbone.len() {
         let turn = |angle: Option<f32>| angle.map_or(glam::Vec2::ZERO, glam::Vec2::from_angle);
         let (phi, psi) = (turn(backbone.phi(i)), turn(backbone.psi(i)));
@@ -127,13 +164,13 @@ fn torsions(backbone: &Backbone) -> Matrix {
 #[simd]
 fn connect<S: Simd>(
     _: S,
-    sites: &[Site],
+    frames: &[Frame],
     neighbours: &Neighbours,
     i: usize,
     links: &mut [(u32, f32)],
     edges: &mut [f32],
 ) -> [f32; 2] {
-    let own = &sites[i];
+    let own = &frames[i];
     // Positive floats order as their bits do.
     let mut near: Vec<u64> = neighbours
         .around(own.cb.into(), RADIUS)
@@ -149,13 +186,13 @@ fn connect<S: Simd>(
     };
     for ((&key, link), row) in near.iter().zip(links).zip(edges.as_chunks_mut().0) {
         *link = (key as u32, (reach - distance(key)).min(1.0));
-        own.describe(&sites[key as u32 as usize], row);
+        own.describe(&frames[key as u32 as usize], row);
     }
     let outward = own.outward();
     near.iter().fold([0.0; 2], |[front, back], &key| {
         let weight = (0.5 * (RADIUS - distance(key))).min(1.0);
         let ahead =
-            (0.5 + 0.25 * outward.dot(sites[key as u32 as usize].cb - own.cb)).clamp(0.0, 1.0);
+            (0.5 + 0.25 * outward.dot(frames[key as u32 as usize].cb - own.cb)).clamp(0.0, 1.0);
         [front + weight * ahead, back + weight * (1.0 - ahead)]
     })
 }

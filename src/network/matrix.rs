@@ -1,4 +1,4 @@
-//! Row-major matrices whose width is a multiple of 16, and their product.
+//! Row-major matrices, and their product, whose width must be a multiple of 16.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use crate::simd::{load, store};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Matrix {
+pub struct Matrix {
     pub width: usize,
     pub values: Vec<f32>,
 }
@@ -36,7 +36,7 @@ impl Matrix {
 
 /// `sum += factor × values`
 #[inline(always)]
-pub(super) fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
+pub fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
     for (sum, value) in sum.iter_mut().zip(values) {
         *sum += factor * value;
     }
@@ -52,7 +52,7 @@ pub(super) fn transposed(values: &[f32], width: usize) -> Vec<f32> {
 /// `out += left × right`, where `out` and `right` are `width` wide. If `FLIPPED`, `left` is
 /// stored transposed.
 #[simd]
-pub(super) fn multiply<S: Simd, const FLIPPED: bool>(
+pub fn multiply<S: Simd, const FLIPPED: bool>(
     simd: S,
     out: &mut [f32],
     left: &[f32],

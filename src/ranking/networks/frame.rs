@@ -21,7 +21,7 @@ const WIDTHS: [f32; 24] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(crate) struct Site {
+pub(crate) struct Frame {
     /// From the model's axes to the residue's.
     inward: Mat3A,
     pub cb: Vec3A,
@@ -31,9 +31,9 @@ pub(crate) struct Site {
     place: i32,
 }
 
-impl Site {
+impl Frame {
     pub fn all(backbone: &Backbone, places: &[i32]) -> Vec<Self> {
-        let site = |(r, &place): (&Residue, &i32)| {
+        let frame = |(r, &place): (&Residue, &i32)| {
             let cb = r.ideal_cb();
             Self {
                 inward: r.frame().transpose().into(),
@@ -44,7 +44,7 @@ impl Site {
                 place,
             }
         };
-        backbone.residues.iter().zip(places).map(site).collect()
+        backbone.residues.iter().zip(places).map(frame).collect()
     }
 
     /// The direction from CA to CB.

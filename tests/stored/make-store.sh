@@ -1,6 +1,7 @@
 #!/bin/sh
 # Writes a database in the current format, for later releases to open: make-store.sh store-2.sqlite
 # It holds a ranker, a pKa model, a finished ranking, and the same ranking still queued.
+# Then record the release's answers from it, with checks/record_store.py.
 set -eu
 cd "$(dirname "$0")"
 url=http://127.0.0.1:8089

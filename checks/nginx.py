@@ -58,6 +58,7 @@ def main() -> None:
                 assert front.finish(job).body in right
             origin = {"Origin": f"http://127.0.0.1:{front.port}"}
             front.call("POST", "/v1/rank", BODY, origin).expect(200)
+            front.call("GET", "/v1/jobs", None, {"X-Forwarded-For": "192.0.2.1"}).expect(403)
             second.kill()
             assert answers(front) == right
         finally:

@@ -48,17 +48,16 @@ impl Format {
         }
     }
 
-    /// Itself, if it is one of those that a result comes in.
-    pub fn among(self, offered: &[Self]) -> Result<Self> {
-        if offered.contains(&self) {
-            return Ok(self);
-        }
-        let names: Vec<_> = offered.iter().map(|format| format.name()).collect();
-        Err(Error::Usage(format!(
-            "this result does not come as {}; expected one of: {}",
-            self.name(),
-            names.join(", ")
-        )))
+    /// The format of this name, if it is one of those that a result comes in.
+    pub fn among(name: &str, offered: &[Self]) -> Result<Self> {
+        let found = name.parse().ok().filter(|format| offered.contains(format));
+        found.ok_or_else(|| {
+            let names: Vec<_> = offered.iter().map(|format| format.name()).collect();
+            Error::Usage(format!(
+                "this result does not come as {name:.20}; expected one of: {}",
+                names.join(", ")
+            ))
+        })
     }
 
     pub fn of_ranking(self) -> Option<ranking::Format> {

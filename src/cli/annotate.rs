@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()> {
     let (ranker, format) = (
         super::ranker::open(&one.ranker)?,
-        format.and_then(Format::of_structure).or(one.named_format()),
+        format.and_then(Format::of_structure),
     );
     let file = watch(|progress| {
         ranking::annotate(

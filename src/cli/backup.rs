@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
+use super::draft::Draft;
+use crate::{Error, Result, service};
 
 /// Copy a server's database, also while the server runs
 #[derive(clap::Args)]
@@ -18,11 +19,17 @@ pub struct Arguments {
         value_name = "FILE"
     )]
     database: PathBuf,
-    /// The copy, which `serve --database` opens as it is
+    /// The copy; to restore it, give a copy of it to `serve --database`
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    crate::service::backup(&arguments.database, &arguments.output)
+    let Arguments { database, output } = arguments;
+    let failed = || Error::io(output.display());
+    service::check_backup(database, output)?;
+    let draft = Draft::of(output).map_err(failed())?;
+    service::backup(database, draft.file.path())?;
+    draft.finish().map_err(failed())?;
+    service::make_durable(output).map_err(failed())
 }

@@ -35,7 +35,7 @@ pub struct Arguments {
     options: EvaluateOptions,
     #[arg(long, value_parser = format::one_of(format::OF_REPORTS), default_value = "table")]
     format: Format,
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output; its ending sets the format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

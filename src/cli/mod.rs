@@ -1,9 +1,13 @@
 //! The command line: one file per command. The only room that prints.
+// `eprintln!` panics when standard error is closed; `output::tell` does not.
+#![warn(clippy::print_stderr, clippy::print_stdout)]
 
 mod annotate;
 #[cfg(feature = "server")]
 mod backup;
 mod completions;
+mod destination;
+mod draft;
 mod evaluate;
 mod format;
 mod merge;
@@ -21,10 +25,11 @@ mod serve;
 mod train;
 pub mod watch;
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{Error, Limits, Result};
 
@@ -80,17 +85,26 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+    execute(&std::env::args_os().collect::<Vec<_>>()).into()
+}
+
+/// Runs a command line, which begins with the program's name, and gives its exit code. Once in a process.
+pub fn execute(words: &[OsString]) -> u8 {
+    match parse(words).and_then(run) {
+        Ok(()) => 0,
         Err(error) => {
-            eprintln!("marginal: {error}");
-            ExitCode::from(if matches!(error, Error::Usage(_)) {
-                2
-            } else {
-                1
-            })
+            output::tell(format_args!("marginal: {error}\n"));
+            1 + u8::from(matches!(error, Error::Usage(_)))
         }
     }
+}
+
+fn parse(words: &[OsString]) -> Result<Cli> {
+    let mut matches = Cli::command().get_matches_from(words);
+    if destination::is_given(&matches) {
+        matches = destination::settle(Cli::command(), &matches)?.get_matches_from(words);
+    }
+    Ok(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
 }
 
 fn run(cli: Cli) -> Result<()> {

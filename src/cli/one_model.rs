@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::Format;
-use crate::ranking::StructureFormat;
-
 #[derive(clap::Args)]
 pub struct OneModel {
     /// A structure file
@@ -18,17 +15,4 @@ pub struct OneModel {
     /// Write to this file; `.pdb` or `.cif` sets the format [default: standard output, as the input]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-}
-
-impl OneModel {
-    /// The format that the output's name asks for.
-    pub fn named_format(&self) -> Option<StructureFormat> {
-        self.output
-            .as_ref()?
-            .extension()?
-            .to_str()?
-            .parse::<Format>()
-            .ok()?
-            .of_structure()
-    }
 }

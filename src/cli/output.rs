@@ -1,15 +1,18 @@
 //! Where a command's result goes, and how it looks to people.
 
-use std::io::{ErrorKind, Write};
+use std::borrow::Cow;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use super::destination::is_gzip;
+use super::draft::{Draft, is_special};
 use crate::{Error, Result};
 
 /// Replaces the file atomically, or writes to standard output when there is none.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path {
         Some(path) => replace(path, bytes).map_err(Error::io(path.display())),
-        None => match std::io::stdout().write_all(bytes) {
+        None => match io::stdout().write_all(bytes) {
             // `| head` is not a failure.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome.map_err(Error::io("standard output")),
@@ -17,19 +20,24 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    // A device or a pipe, such as /dev/stdout, must be written to, not renamed over.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut bytes = Cow::from(bytes);
+    if is_gzip(path) {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+        encoder.write_all(&bytes)?;
+        bytes = encoder.finish()?.into();
+    }
+    if is_special(path) {
         return std::fs::write(path, bytes);
     }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+    let mut draft = Draft::of(path)?;
+    draft.file.write_all(&bytes)?;
+    draft.finish()
+}
+
+/// Writes to standard error, which may be closed. The text brings its own line ends.
+pub fn tell(text: impl std::fmt::Display) {
+    let _ = write!(io::stderr(), "{text}");
 }
 
 /// Aligned columns: numbers to the right, text to the left.

@@ -22,7 +22,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&one.ranker)?;
-    let wanted = format.and_then(Format::of_structure).or(one.named_format());
+    let wanted = format.and_then(Format::of_structure);
     let packing = watch(|progress| {
         ranking::pack(
             &Source::path(&one.file),
@@ -37,7 +37,7 @@ pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()>
         return output::write(one.output.as_deref(), &crate::format::json(&packing));
     }
     for note in &packing.notes {
-        eprintln!("{}", output::printable(note));
+        output::tell(output::printable(note) + "\n");
     }
     output::write(one.output.as_deref(), packing.file.content.as_bytes())
 }

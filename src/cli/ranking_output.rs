@@ -30,7 +30,7 @@ pub struct RankingOutput {
     /// The target's name, for CASP's header
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output; its ending sets the format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -42,7 +42,7 @@ impl RankingOutput {
             None => table(ranking).into_bytes(),
         };
         if !matches!(self.format, Format::Table | Format::Json) {
-            eprint!("{}", left_out("rejected", &ranking.rejected));
+            output::tell(left_out("rejected", &ranking.rejected));
         }
         output::write(self.output.as_deref(), &bytes)
     }

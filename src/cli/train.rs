@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// With -o: print a summary, or the ranker too
-    #[arg(long, value_parser = format::one_of(format::OF_REPORTS), default_value = "table")]
+    #[arg(id = "printed", long = "format", value_name = "FORMAT", value_parser = format::one_of(format::OF_REPORTS), default_value = "table")]
     format: Format,
 }
 
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let Some(training) = &ranker.file().training else {
         return Ok(());
     };
-    eprint!("{}", left_out("skipped", &training.skipped));
+    output::tell(left_out("skipped", &training.skipped));
     let loss = |loss: Option<&f64>| loss.map_or(String::new(), |loss| format!("{loss:.4}"));
     let row = vec![
         training.targets.len().to_string(),

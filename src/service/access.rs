@@ -44,6 +44,7 @@ pub struct Access {
     /// None when any name will do.
     hosts: Option<Vec<String>>,
     pub origins: Vec<HeaderValue>,
+    allows_anonymous: bool,
 }
 
 impl Access {
@@ -67,6 +68,7 @@ impl Access {
         Ok(Self {
             full,
             read_only,
+            allows_anonymous: given.allow_anonymous,
             hosts: (!any_host).then(|| hosts.collect()).transpose()?,
             origins: given
                 .allow_origin
@@ -106,7 +108,12 @@ impl Access {
 
     fn role(&self, headers: &HeaderMap) -> Result<Role> {
         if self.full.is_empty() && self.read_only.is_empty() {
-            return Ok(Role::Full);
+            return match self.allows_anonymous || !is_forwarded_from_afar(headers) {
+                true => Ok(Role::Full),
+                false => Err(Problem::forbidden(
+                    "this server has no token, so it answers only its own machine; set MARGINAL_TOKEN, or pass --allow-anonymous",
+                )),
+            };
         }
         let refusal = |detail| Problem::new(StatusCode::UNAUTHORIZED, detail);
         let credentials = headers
@@ -130,6 +137,22 @@ impl Access {
             _ => Err(refusal("the token is not one of this server's")),
         }
     }
+}
+
+/// A proxy's connection comes from loopback, whoever called the proxy.
+fn is_forwarded_from_afar(headers: &HeaderMap) -> bool {
+    let is_local = |caller: &str| {
+        caller
+            .trim()
+            .parse::<IpAddr>()
+            .is_ok_and(|address| address.to_canonical().is_loopback())
+    };
+    let mut lists = headers.get_all("x-forwarded-for").iter();
+    lists.any(|list| {
+        !list
+            .to_str()
+            .is_ok_and(|list| list.split(',').all(is_local))
+    })
 }
 
 fn digests(tokens: &[String]) -> crate::Result<Vec<[u8; 32]>> {

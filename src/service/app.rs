@@ -31,7 +31,7 @@ pub struct App {
 impl App {
     pub async fn open(settings: Settings, limits: Limits) -> crate::Result<Self> {
         let access = Arc::new(Access::new(&settings)?);
-        let store = Store::open(&settings.database, settings.keep_seconds).await?;
+        let store = Store::open(&settings).await?;
         let threads = settings
             .workers
             .map_or_else(rayon::current_num_threads, NonZeroUsize::get);

@@ -18,18 +18,20 @@ use crate::Error;
 /// Slower than this, a body uses up its allowance of time.
 const BYTES_PER_SECOND: f64 = 10e3;
 
+pub const BODY_SIZE: &str = "the body's size in bytes";
+
 pub type Chunks = BoxStream<'static, Result<Bytes>>;
 
-/// The most bytes that a body may have, and the flag that says so.
+/// The most bytes that a body or a file may have, and the flag that says so.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cap(pub u64, pub &'static str);
 
 impl Cap {
-    pub fn check(self, bytes: u64) -> Result<()> {
+    pub fn check(self, what: &str, bytes: u64) -> Result<()> {
         let Self(limit, flag) = self;
         match bytes > limit {
             true => Err(Error::Limit {
-                what: "the body's size in bytes".into(),
+                what: what.into(),
                 limit,
                 flag,
             }
@@ -70,7 +72,7 @@ pub fn chunks(request: Request, cap: Cap, patience: Duration) -> Chunks {
                 Problem::bad_request(format_args!("the body broke off: {error}"))
             })?;
             let size = size + chunk.len() as u64;
-            cap.check(size)?;
+            cap.check(BODY_SIZE, size)?;
             let earned = Duration::from_secs_f64(chunk.len() as f64 / BYTES_PER_SECOND);
             let deadline = (deadline + earned).min(Instant::now() + patience);
             Ok(Some((chunk, (body, consumed, size, deadline))))

@@ -28,6 +28,11 @@ impl Size {
         }
     }
 
+    /// For work that only reads its bytes, which is some thirty times quicker than ranking them.
+    pub fn of_rereading(bytes: u64) -> Self {
+        Self::of(bytes / 32)
+    }
+
     /// How long work may run before it counts as the next size, and that size.
     pub fn outgrown(self) -> Option<(Duration, Self)> {
         match self {

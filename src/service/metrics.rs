@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axum::http::{Method, StatusCode};
+use axum::http::Method;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -75,7 +75,7 @@ impl Metrics {
         metrics
     }
 
-    pub fn record(&self, method: &Method, route: &str, status: StatusCode, took: Duration) {
+    pub fn record(&self, method: &Method, route: &str, status: u16, took: Duration) {
         let is_known = [
             Method::GET,
             Method::POST,
@@ -94,7 +94,7 @@ impl Metrics {
             .get_or_create(&[method.clone(), route.clone()])
             .observe(took.as_secs_f64());
         self.requests
-            .get_or_create(&[method, route, ("status", status.as_str().to_owned())])
+            .get_or_create(&[method, route, ("status", status.to_string())])
             .inc();
     }
 

@@ -28,9 +28,10 @@ mod tasks;
 mod upload;
 mod workers;
 
+pub use durable::make_durable;
 pub use server::serve;
 pub use settings::Settings;
-pub use store::backup;
+pub use store::{backup, check_backup};
 
 /// No lock here guards state that a panic could leave half changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -19,8 +19,7 @@ const LISTS: [&str; 4] = ["methods", "features", "class", "cost"];
 #[into_params(parameter_in = Query)]
 pub struct FormatParameter {
     /// By default JSON, or for a structure file the format of the input
-    #[param(value_type = Option<String>)]
-    format: Option<Format>,
+    format: Option<String>,
 }
 
 pub struct Query {
@@ -61,7 +60,9 @@ impl Query {
 
     pub fn take_format(&mut self, offered: &[Format]) -> Result<Option<Format>> {
         let given = self.take::<FormatParameter>()?.format;
-        Ok(given.map(|format| format.among(offered)).transpose()?)
+        Ok(given
+            .map(|name| Format::among(&name, offered))
+            .transpose()?)
     }
 
     pub fn finish(self) -> Result<()> {

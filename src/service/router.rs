@@ -12,6 +12,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::app::Shared;
 use super::problem::Problem;
+use super::tasks::REMARK_HEADERS;
 use super::{access, body, dashboard, observe, routes, specification, submit, workers};
 
 pub fn router(app: &Shared) -> Router {
@@ -56,6 +57,12 @@ pub fn router(app: &Shared) -> Router {
 }
 
 fn cors(origins: Vec<HeaderValue>) -> CorsLayer {
+    let exposed = [
+        header::LOCATION,
+        header::RETRY_AFTER,
+        HeaderName::from_static("preference-applied"),
+        observe::REQUEST_ID,
+    ];
     CorsLayer::new()
         .allow_origin(origins)
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
@@ -66,11 +73,6 @@ fn cors(origins: Vec<HeaderValue>) -> CorsLayer {
             submit::IDEMPOTENCY_KEY,
             observe::REQUEST_ID,
         ])
-        .expose_headers([
-            header::LOCATION,
-            header::RETRY_AFTER,
-            HeaderName::from_static("preference-applied"),
-            observe::REQUEST_ID,
-        ])
+        .expose_headers([&exposed[..], &REMARK_HEADERS].concat())
         .max_age(std::time::Duration::from_secs(600))
 }

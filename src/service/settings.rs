@@ -54,7 +54,7 @@ pub struct AccessSettings {
         value_name = "TOKEN"
     )]
     pub read_token: Vec<String>,
-    /// Listen beyond loopback without a token
+    /// Without a token, answer other machines too, directly or through a proxy
     #[arg(long, env = "MARGINAL_ALLOW_ANONYMOUS", value_parser = clap::builder::BoolishValueParser::new())]
     pub allow_anonymous: bool,
     /// Host names that the server goes by, besides localhost and IP addresses
@@ -82,10 +82,10 @@ pub struct Bounds {
     /// Bytes in a request's body
     #[arg(long, env = "MARGINAL_MAX_BODY_BYTES", default_value_t = 2560 << 20, value_name = "N")]
     pub max_body_bytes: u64,
-    /// Bytes in a ranker or model file sent with PUT
-    #[arg(long, env = "MARGINAL_MAX_STORED_BYTES", default_value_t = 16 << 20, value_name = "N")]
+    /// Bytes in a ranker or model file that is stored
+    #[arg(long, env = "MARGINAL_MAX_STORED_BYTES", default_value_t = 256 << 20, value_name = "N")]
     pub max_stored_bytes: u64,
-    /// Computing requests under way, in each of the three lanes
+    /// Computing requests under way, for each of three sizes of body
     #[arg(
         long,
         env = "MARGINAL_MAX_REQUESTS",

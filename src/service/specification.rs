@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use serde_json::{Value, json};
-use utoipa::OpenApi;
+use utoipa::{IntoParams, OpenApi};
 use utoipa_swagger_ui::SwaggerFile;
 
 use super::app::Shared;
@@ -15,7 +15,7 @@ use super::problem::{MEDIA_TYPE, Problem, Result};
 use super::query::Segment;
 use super::shelf::NAME_PATTERN;
 use super::submit::KEY_BYTES;
-use super::tasks::{media_type, respond};
+use super::tasks::{LabelParameter, media_type, respond};
 use crate::Format;
 
 #[derive(OpenApi)]
@@ -138,7 +138,12 @@ fn complete(path: &str, method: &str, operation: &mut Value) {
             parameter["allowEmptyValue"] = true.into();
         }
     }
-    if method == "post" {
+    if method == "post" && operation.get("requestBody").is_some() {
+        parameters.extend(
+            LabelParameter::into_params(|| None)
+                .iter()
+                .map(|label| json!(label)),
+        );
         parameters.extend([
             json!({"name": "Prefer", "in": "header", "description": "`respond-async` makes a job of the request.", "schema": {"type": "string"}, "example": "respond-async"}),
             json!({

@@ -65,7 +65,8 @@ pub async fn submit(
         drop(admission);
         jobs::result(&app, &id, form).await?
     } else {
-        compute(&app, task).await?
+        let size = task.size();
+        compute(&app, task, size).await?
     };
     Ok(match location {
         Some(location) => (
@@ -81,13 +82,18 @@ pub async fn submit(
 /// Admits it to the lane that the request's declared size suggests.
 pub fn admit(app: &App, request: &Request, intake: Intake, at_least: Size) -> Result<Admission> {
     let declared = body::declared_size(request);
-    app.reception.cap(intake).check(declared.unwrap_or(0))?;
+    app.reception
+        .cap(intake)
+        .check(body::BODY_SIZE, declared.unwrap_or(0))?;
     app.workers
         .lane(declared.map_or(Size::Large, Size::of).max(at_least))
         .admit()
 }
 
 async fn check_ahead(app: &App, plan: &Plan, is_job: bool) -> Result<Option<axum::body::Bytes>> {
+    if is_job || plan.stores.is_some() {
+        app.store.check_writable().await?;
+    }
     if is_job {
         app.jobs.check_room(app.settings.bounds.max_jobs)?;
     }
@@ -98,8 +104,8 @@ async fn check_ahead(app: &App, plan: &Plan, is_job: bool) -> Result<Option<axum
 }
 
 /// Runs a task while its caller waits, and stores what it is to store.
-pub async fn compute(app: &Shared, task: Task) -> Result<Response> {
-    let (shared, size, stores) = (app.clone(), task.size(), task.plan.stores.clone());
+pub async fn compute(app: &Shared, task: Task, size: Size) -> Result<Response> {
+    let (shared, stores) = (app.clone(), task.plan.stores.clone());
     let work = move |progress: &_| {
         let answer = shared.perform(&task, progress)?;
         let file = task

@@ -42,13 +42,18 @@ impl Workers {
         &self.lanes[size as usize]
     }
 
+    /// No work starts in the last lane, where it could wait for hours however short it is.
+    pub async fn first_turn(&self, size: Size, caller: Caller) -> Turn {
+        self.lane(size.min(Size::Medium)).turn(caller).await
+    }
+
     /// Waits for a turn, then does [`Workers::run`].
     pub async fn compute<T: Send + 'static>(
         &self,
         size: Size,
         work: impl Fn(&Progress) -> Result<T> + Send + Sync + 'static,
     ) -> Result<T> {
-        let turn = self.lane(size).turn(Caller::Request).await;
+        let turn = self.first_turn(size, Caller::Request).await;
         self.run(turn, &Meter::default(), work).await
     }
 
@@ -222,8 +227,7 @@ mod tests {
     #[tokio::test]
     async fn small_work_gets_through_when_long_work_fills_every_lane() {
         let workers = Arc::new(Workers::new(1, 1));
-        let hogs = [Size::Large, Size::Medium, Size::Small, Size::Small]
-            .map(|size| endless(&workers, size));
+        let hogs = [Size::Medium, Size::Small, Size::Small].map(|size| endless(&workers, size));
         until(|| hogs.iter().all(|hog| hog.1.load(SeqCst) == 1)).await;
         assert_eq!(workers.compute(Size::Small, |_| Ok(7)).await.unwrap(), 7);
         assert!(hogs.iter().all(|hog| !hog.0.is_finished()));

@@ -84,6 +84,16 @@ impl Reply {
         serde_json::from_str(&self.text).expect(&self.text)
     }
 
+    pub fn remarks(&self) -> Vec<String> {
+        let decode = |text: &[u8]| {
+            percent_encoding::percent_decode(text)
+                .decode_utf8_lossy()
+                .into()
+        };
+        let all = self.headers.get_all("marginal-remark").iter();
+        all.map(|value| decode(value.as_bytes())).collect()
+    }
+
     /// Empty if it is absent.
     pub fn header(&self, name: &str) -> &str {
         self.headers
@@ -205,7 +215,15 @@ impl Server {
 
     /// A POST that has been admitted, and whose body the server waits for.
     pub fn held(&self, path: &str, length: usize) -> TcpStream {
-        let mut stream = self.open(&(head(path, length) + "Expect: 100-continue\r\n\r\n"));
+        self.admitted(head(path, length))
+    }
+
+    pub fn held_put(&self, path: &str, length: usize) -> TcpStream {
+        self.admitted(head(path, length).replacen("POST", "PUT", 1))
+    }
+
+    fn admitted(&self, head: String) -> TcpStream {
+        let mut stream = self.open(&(head + "Expect: 100-continue\r\n\r\n"));
         let mut interim = [0; 25];
         stream.read_exact(&mut interim).unwrap();
         assert_eq!(&interim, b"HTTP/1.1 100 Continue\r\n\r\n");

@@ -12,7 +12,8 @@ pub const PATIENCE: Duration = Duration::from_secs(300);
 pub struct Server {
     pub folder: Workspace,
     pub address: String,
-    flags: Vec<String>,
+    /// For the next start.
+    pub flags: Vec<String>,
     process: Child,
 }
 
@@ -35,14 +36,7 @@ impl Server {
 
     /// Sends a signal, such as `TERM`.
     pub fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.process.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        send_signal(&self.process, name);
     }
 
     pub fn wait(&mut self) -> ExitStatus {
@@ -116,4 +110,15 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn until(mut holds: impl FnMut() -> bool) {
     eventually(|| holds().then_some(()));
+}
+
+pub fn send_signal(process: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", process.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

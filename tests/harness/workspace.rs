@@ -79,6 +79,15 @@ impl Workspace {
         self.command(line).output().unwrap()
     }
 
+    #[track_caller]
+    pub fn shell(&self, script: &str) {
+        let status = Command::new("sh")
+            .args(["-c", script])
+            .current_dir(&self.0)
+            .status();
+        assert!(status.unwrap().success(), "{script}");
+    }
+
     /// What a command that succeeds prints.
     #[track_caller]
     pub fn text(&self, line: &str) -> String {

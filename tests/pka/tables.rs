@@ -88,7 +88,7 @@ fn columns_that_predict_nothing_are_not_methods() {
     let report = &Workspace::with("t.csv", saved).json("pka table t.csv")["files"][0];
     assert_eq!(report["measured"], "Expt. pKa");
     assert_eq!(
-        find(&report["ignored"], "column", "Workspace")["reason"],
+        find(&report["ignored"], "column", "Lab")["reason"],
         "it holds text"
     );
 }

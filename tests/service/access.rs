@@ -150,3 +150,21 @@ fn unsafe_settings_are_refused_at_start() {
         );
     }
 }
+
+#[test]
+fn a_proxy_does_not_open_a_tokenless_server_to_other_machines() {
+    let (closed, open) = (Server::start(&[]), Server::start(&["--allow-anonymous"]));
+    for afar in [
+        ("x-forwarded-for", "192.0.2.1"),
+        ("x-forwarded-for", "127.0.0.1, 2001:db8::1"),
+    ] {
+        closed
+            .ask("GET", "/v1/jobs", &[afar])
+            .refused(403, "MARGINAL_TOKEN");
+        closed.ask("GET", "/healthz", &[afar]).expect(200);
+        open.ask("GET", "/v1/jobs", &[afar]).expect(200);
+    }
+    closed
+        .ask("GET", "/v1/jobs", &[("x-forwarded-for", "::1, 127.0.0.1")])
+        .expect(200);
+}

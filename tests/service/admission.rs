@@ -48,6 +48,27 @@ fn work_stops_when_its_caller_leaves() {
     until(|| server.metric("computations_running") == 1.0);
     drop(caller);
     until(|| server.metric("computations_running") == 0.0);
+    until(|| {
+        server
+            .log()
+            .lines()
+            .any(|line| line.contains("abandoned") && line.contains("/v1/pka/evaluate"))
+    });
+}
+
+#[test]
+fn short_work_on_a_large_input_does_not_wait_for_endless_work() {
+    let server = Server::start(&[]);
+    let padded = |text: String| Payload::raw(text + &"\n".repeat(33 << 20));
+    let ranking = server.submit("/v1/rank", &padded(model(1)));
+    server.result(&ranking);
+    let hog = server.submit(ENDLESS, &padded(wide_table()));
+    until(|| server.metric(r#"computations_running{lane="large"}"#) == 1.0);
+    server
+        .get(&format!("{ranking}/models?model=upload"))
+        .expect(200);
+    server.post("/v1/rank", &padded(model(1))).expect(200);
+    assert_eq!(server.get(&hog).json()["status"], "running");
 }
 
 #[test]

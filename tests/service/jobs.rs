@@ -298,3 +298,39 @@ fn a_malformed_request_never_becomes_a_job() {
     }
     assert_eq!(server.get("/v1/jobs").json()["jobs"], json!([]));
 }
+
+#[test]
+fn cancelling_stops_a_job_and_never_deletes_one() {
+    let server = Server::start(&[]);
+    let cancel = |job: &str| server.post(&format!("{job}/cancel"), &Payload::default());
+    let endless = server.submit(ENDLESS, &Payload::raw(wide_table()));
+    let finished = server.submit("/v1/rank", &Payload::raw(model(1)));
+    let result = server.result(&finished).text;
+    for _ in 0..2 {
+        assert_eq!(cancel(&endless).expect(200).json()["status"], "cancelled");
+        assert_eq!(cancel(&finished).expect(200).json()["status"], "succeeded");
+    }
+    until(|| server.metric("computations_running") == 0.0);
+    assert_eq!(server.result(&finished).text, result);
+    server
+        .get(&format!("{finished}/models?model=upload"))
+        .expect(200);
+    cancel("/v1/jobs/nothing").expect(404);
+}
+
+#[test]
+fn a_job_carries_its_callers_label_and_is_found_by_it() {
+    let mut server = Server::start(&[]);
+    let labelled = server.submit("/v1/rank?label=run+7%2C+%CE%B1", &Payload::raw(model(1)));
+    let plain = server.submit("/v1/pka/table", &Payload::raw(table()));
+    server.restart_after("KILL");
+    assert_eq!(server.reaches(&labelled, "succeeded")["label"], "run 7, α");
+    assert!(server.get(&plain).json().get("label").is_none());
+    let found = server.get("/v1/jobs?label=run+7%2C+%CE%B1").json();
+    assert_eq!(items(&found["jobs"]), [server.get(&labelled).json()]);
+    for label in ["x".repeat(201), "a%0Ab".into()] {
+        server
+            .post(&format!("/v1/rank?label={label}"), &Payload::raw(model(1)))
+            .refused(400, "label");
+    }
+}

@@ -10,4 +10,7 @@ mod pka;
 mod rank;
 mod rankers;
 mod real_data;
+mod released;
+mod remarks;
 mod restarts;
+mod store;

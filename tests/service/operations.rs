@@ -49,14 +49,6 @@ fn unknown_paths_and_methods_are_problems_too() {
 }
 
 #[test]
-fn health_fails_with_the_database() {
-    let server = Server::start(&[]);
-    assert_eq!(server.get("/healthz").expect(200).json()["status"], "ok");
-    std::fs::remove_file(server.folder.path("marginal.db")).unwrap();
-    server.get("/healthz").refused(503, "database");
-}
-
-#[test]
 fn metrics_count_by_route_and_never_by_a_callers_text() {
     let server = Server::start(&[]);
     server

@@ -2,8 +2,6 @@
 
 use std::io::Write;
 
-use serde_json::Value;
-
 use super::inputs::{ENDLESS, model, table, targets, wide_table};
 use super::rankers::variant;
 use crate::harness::*;
@@ -159,41 +157,4 @@ fn a_database_that_is_in_use_or_is_not_one_is_refused() {
         std::fs::read_to_string(server.folder.path("notes.txt")).unwrap(),
         table()
     );
-}
-
-/// `tests/stored/make-store.sh` says what it holds.
-#[test]
-fn a_database_of_format_1_still_opens() {
-    let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/store-1.sqlite");
-    let prelude = format!("cp '{kept}' marginal.db; cp -r '{kept}-uploads' marginal.db-uploads");
-    let server = Server::start_in(Workspace::new(), &prelude, &["--keep-seconds", "1e10"]);
-    let jobs = server.get("/v1/jobs").json();
-    let job = |k: usize| format!("/v1/jobs/{}", jobs["jobs"][k]["id"].as_str().unwrap());
-    let names = |ranking: Value| -> Vec<Value> {
-        ranking["decoys"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|decoy| decoy["name"].clone())
-            .collect()
-    };
-    let (resumed, finished) = (
-        names(server.result(&job(0)).json()),
-        names(server.result(&job(1)).json()),
-    );
-    assert_eq!((resumed.len(), &resumed), (2, &finished));
-    server
-        .get(&format!("{}/result?format=tsv", job(1)))
-        .expect(200);
-    server
-        .post("/v1/rank?ranker=ours", &Payload::raw(model(1)))
-        .expect(200);
-    let row = Payload::raw("site,residue,propka,mcce\nA:1,ASP,3.0,3.0");
-    let pka = server
-        .post("/v1/pka/models/ours/predict", &row)
-        .expect(200)
-        .json()["predictions"][0]["pka"]
-        .as_f64()
-        .unwrap();
-    assert!((pka - 2.4905458593285075).abs() < 1e-9, "{pka}");
 }

@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The form in which the model is printed
-    #[arg(long, value_parser = format::one_of(format::OF_PKA), ignore_case = true, default_value = "table")]
+    #[arg(id = "printed", long = "format", value_name = "FORMAT", value_parser = format::one_of(format::OF_PKA), ignore_case = true, default_value = "table")]
     format: Format,
 }
 

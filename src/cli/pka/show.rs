@@ -17,7 +17,7 @@ pub trait Shown: serde::Serialize {
         Self: Sized,
     {
         for note in self.notes().iter().filter(|_| format != Format::Json) {
-            eprintln!("note: {}", output::printable(note));
+            output::tell(format_args!("note: {}\n", output::printable(note)));
         }
         match format {
             Format::Csv => self.csv(),
@@ -40,15 +40,9 @@ pub struct Destination {
 
 impl Destination {
     pub fn write(&self, result: &impl Shown, usual: Format) -> Result<()> {
-        let extension = self
-            .output
-            .as_ref()
-            .and_then(|path| path.extension()?.to_str());
-        let named = extension
-            .and_then(|extension| extension.parse::<Format>().ok()?.among(format::OF_PKA).ok());
         output::write(
             self.output.as_deref(),
-            &result.render(self.format.or(named).unwrap_or(usual)),
+            &result.render(self.format.unwrap_or(usual)),
         )
     }
 }

@@ -10,7 +10,7 @@ use crate::service::app::App;
 use crate::service::lanes::{Caller, Size};
 use crate::service::problem::{Problem, Result};
 use crate::service::store::{Job, Status};
-use crate::service::tasks::{Answer, Form, Kind, not_offered, respond};
+use crate::service::tasks::{Answer, Form, Kind, Remarks, not_offered, respond};
 use crate::service::workers::Meter;
 
 /// The job; or its own problem if it failed, and a 409 if it has no result.
@@ -42,7 +42,12 @@ pub async fn result(app: &App, id: &str, form: Form) -> Result<Response> {
         .find(|kept| form.format.is_none_or(|format| format == kept.format))
     {
         let body = Body::from_stream(app.store.pieces(id, kept));
+        let remarks = match kept.format {
+            Format::Json => Remarks::default(),
+            _ => app.store.remarks(id).await?,
+        };
         return Ok((
+            remarks.headers(),
             [(header::CONTENT_LENGTH, kept.bytes)],
             respond(kept.format, body),
         )
@@ -53,10 +58,9 @@ pub async fn result(app: &App, id: &str, form: Form) -> Result<Response> {
         .first()
         .filter(|_| job.order.kind == Kind::Rank && format.of_ranking().is_some());
     let json = json.ok_or_else(|| not_offered(format))?;
-    // Rewriting a ranking is some thirty times quicker than ranking as many bytes.
-    let lane = app.workers.lane(Size::of(json.bytes / 32));
-    let _admission = lane.admit()?;
-    let turn = lane.turn(Caller::Request).await;
+    let size = Size::of_rereading(json.bytes);
+    let _admission = app.workers.lane(size).admit()?;
+    let turn = app.workers.first_turn(size, Caller::Request).await;
     let whole = Vec::with_capacity(json.bytes as usize);
     let whole = app
         .store

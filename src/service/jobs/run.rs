@@ -31,7 +31,7 @@ pub async fn resume(app: &Shared) -> Result<()> {
     tokio::spawn(async move {
         loop {
             // A failure has been logged, and the next round tries again.
-            let _ = app.store.remove_jobs(None).await;
+            let _ = app.store.expire_jobs().await;
             sleep(
                 (app.settings.keep_seconds / 4)
                     .clamp(Duration::from_millis(100), Duration::from_secs(60)),
@@ -123,7 +123,7 @@ async fn attempt(
         Err(problem) if problem.status < 500 => return Ok(Err(problem)),
         task => task?.size(),
     };
-    let turn = app.workers.lane(size).turn(Caller::Job).await;
+    let turn = app.workers.first_turn(size, Caller::Job).await;
     if !app.store.start_job(&job.id).await? {
         return Ok(Err(crate::Error::Cancelled.into()));
     }

@@ -15,8 +15,8 @@ pub struct Health {
     version: &'static str,
 }
 
-/// Check that the server and its database answer
-#[utoipa::path(get, path = "/healthz", tag = "operations", responses((status = 200, description = "They do", body = Health)))]
+/// Check that the server can read and keep what it is sent
+#[utoipa::path(get, path = "/healthz", tag = "operations", responses((status = 200, description = "It can", body = Health)))]
 pub async fn health(State(app): State<Shared>) -> Result<Json<Health>> {
     app.store.check().await?;
     Ok(Json(Health {

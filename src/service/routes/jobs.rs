@@ -1,7 +1,7 @@
 //! `/v1/jobs`
 
 use axum::Json;
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
@@ -9,10 +9,12 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::Format;
 use crate::ranking::Inspection;
+use crate::service::access::Role;
 use crate::service::app::Shared;
+use crate::service::lanes::Size;
 use crate::service::problem::{Problem, Result};
 use crate::service::query::{Options, Query, Segment};
-use crate::service::store::{Job, Status};
+use crate::service::store::{Job, JobFilter, Status};
 use crate::service::tasks::{self, Form, Kind};
 use crate::service::{jobs, submit};
 
@@ -26,6 +28,8 @@ pub struct Page {
     cursor: Option<i64>,
     #[param(inline)]
     status: Option<Status>,
+    /// Only the jobs with this label
+    label: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -42,9 +46,13 @@ pub async fn list_jobs(
     Options(page): Options<Page>,
 ) -> Result<Json<JobList>> {
     let limit = page.limit.unwrap_or(50);
+    let filter = JobFilter {
+        status: page.status,
+        label: page.label,
+    };
     let mut found = app
         .store
-        .jobs(page.status, page.cursor.unwrap_or(i64::MAX), limit + 1)
+        .jobs(&filter, page.cursor.unwrap_or(i64::MAX), limit + 1)
         .await?;
     let has_more = found.len() > limit as usize;
     found.truncate(limit as usize);
@@ -67,6 +75,23 @@ pub async fn get_job(State(app): State<Shared>, Segment(id): Segment) -> Result<
     jobs::describe(&app, &id).await.map(Json)
 }
 
+/// Cancel a job
+///
+/// A job that has ended is left as it is, with its result; `status` tells which happened.
+#[utoipa::path(
+    post, path = "/v1/jobs/{id}/cancel", tag = "jobs", params(("id" = String, Path)),
+    responses((status = 200, description = "The job, which has now ended", body = Job))
+)]
+pub async fn cancel_job(
+    State(app): State<Shared>,
+    Segment(id): Segment,
+    request: Request,
+) -> Result<Json<Job>> {
+    Role::of(&request).may_write()?;
+    jobs::cancel(app.clone(), id.clone()).await?;
+    jobs::describe(&app, &id).await.map(Json)
+}
+
 /// Cancel an unfinished job, or delete a finished one
 #[utoipa::path(
     delete, path = "/v1/jobs/{id}", tag = "jobs", params(("id" = String, Path)),
@@ -74,7 +99,7 @@ pub async fn get_job(State(app): State<Shared>, Segment(id): Segment) -> Result<
 )]
 pub async fn delete_job(State(app): State<Shared>, Segment(id): Segment) -> Result<Response> {
     if app.store.job(&id).await?.finished_at.is_some() {
-        app.store.remove_jobs(Some(&id)).await?;
+        app.store.remove_job(&id).await?;
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
     jobs::cancel(app.clone(), id.clone()).await?;
@@ -147,8 +172,9 @@ pub async fn get_job_model(
         return Err(Problem::not_found("only a ranking job has models"));
     }
     let mut task = app.store.task(&id, &order).await?;
-    let _admission = app.workers.lane(task.size()).admit()?;
+    let size = Size::of_rereading(task.upload.size());
+    let _admission = app.workers.lane(size).admit()?;
     task.plan =
         tasks::rank::plan_inspection(&mut Query::new(&order.query)?, given.model, given.format)?;
-    submit::compute(&app, task).await
+    submit::compute(&app, task, size).await
 }

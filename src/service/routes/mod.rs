@@ -44,6 +44,7 @@ pub fn guarded() -> OpenApiRouter<Shared> {
         .routes(routes!(pka_models::pka_predict))
         .routes(routes!(jobs::list_jobs))
         .routes(routes!(jobs::get_job, jobs::delete_job))
+        .routes(routes!(jobs::cancel_job))
         .routes(routes!(jobs::get_job_result))
         .routes(routes!(jobs::get_job_model))
         .routes(routes!(health::metrics))

@@ -4,6 +4,7 @@ use axum::body::Bytes;
 use sqlx::SqliteExecutor;
 
 use super::Store;
+use crate::service::body::Cap;
 use crate::service::problem::Result;
 use crate::service::shelf::{Shelf, StoredName};
 use crate::service::tasks::Plan;
@@ -56,14 +57,37 @@ impl Store {
     }
 
     pub async fn add_file(&self, stored: &StoredName, body: &[u8]) -> Result<()> {
-        add(&self.writer, stored, body).await
+        self.add(self.writer()?, stored, body).await
+    }
+
+    pub(super) async fn add(
+        &self,
+        database: impl SqliteExecutor<'_>,
+        stored: &StoredName,
+        body: &[u8],
+    ) -> Result<()> {
+        // Or it could not be copied to another server.
+        Cap(self.max_stored_bytes, "max-stored-bytes")
+            .check("the file's size in bytes", body.len() as u64)?;
+        let insert = sqlx::query(
+            "INSERT INTO files (shelf, name, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        );
+        let done = insert
+            .bind(stored.shelf)
+            .bind(&stored.name)
+            .bind(body)
+            .execute(database)
+            .await?;
+        (done.rows_affected() == 1)
+            .then_some(())
+            .ok_or_else(|| stored.taken())
     }
 
     /// Also tells whether the name was new.
     pub async fn replace_file(&self, stored: &StoredName, body: &[u8]) -> Result<(Entry, bool)> {
         let mut transaction = self.write().await?;
         let existed = remove(&mut *transaction, stored).await?;
-        add(&mut *transaction, stored, body).await?;
+        self.add(&mut *transaction, stored, body).await?;
         let entry =
             sqlx::query_as("SELECT name, stored_at FROM files WHERE rowid = last_insert_rowid()");
         let entry = entry.fetch_one(&mut *transaction).await?;
@@ -72,30 +96,12 @@ impl Store {
     }
 
     pub async fn remove_file(&self, stored: &StoredName) -> Result<()> {
-        remove(&self.writer, stored)
-            .await?
-            .then_some(())
-            .ok_or_else(|| stored.missing())
+        if !remove(self.writer()?, stored).await? {
+            return Err(stored.missing());
+        }
+        self.shrink().await;
+        Ok(())
     }
-}
-
-pub(super) async fn add(
-    database: impl SqliteExecutor<'_>,
-    stored: &StoredName,
-    body: &[u8],
-) -> Result<()> {
-    let insert = sqlx::query(
-        "INSERT INTO files (shelf, name, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-    );
-    let done = insert
-        .bind(stored.shelf)
-        .bind(&stored.name)
-        .bind(body)
-        .execute(database)
-        .await?;
-    (done.rows_affected() == 1)
-        .then_some(())
-        .ok_or_else(|| stored.taken())
 }
 
 async fn remove(database: impl SqliteExecutor<'_>, stored: &StoredName) -> Result<bool> {

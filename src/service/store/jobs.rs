@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{FromRow, Row};
+use sqlx::query::QueryScalar;
+use sqlx::sqlite::{SqliteArguments, SqliteRow};
+use sqlx::{FromRow, Row, Sqlite};
 
 use super::{LOCK, Store};
 use crate::progress::Stage;
@@ -37,6 +38,9 @@ pub struct Job {
     #[serde(flatten)]
     #[sqlx(flatten)]
     pub order: Order,
+    /// The caller's own name for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// The name of the first file sent.
     pub first_file: String,
     /// How many were sent; an archive is one.
@@ -72,6 +76,11 @@ impl Job {
     }
 }
 
+pub struct JobFilter {
+    pub status: Option<Status>,
+    pub label: Option<String>,
+}
+
 pub struct NewJob<'a> {
     pub id: &'a str,
     pub order: &'a Order,
@@ -84,10 +93,10 @@ pub struct NewJob<'a> {
 macro_rules! select_jobs {
     ($problem:literal, $rest:literal) => {
         concat!(
-            "SELECT number, id, status, kind, query, model, first_file, files, crashes, created_at,
+            "SELECT number, id, status, kind, query, model, label, first_file, files, crashes, created_at,
              started_at, finished_at, ",
             $problem,
-            " AS problem, strftime('%Y-%m-%dT%H:%M:%fZ', finished_at, ?1 || ' seconds') AS expires_at
+            " AS problem, strftime('%Y-%m-%dT%H:%M:%fZ', kept_from, ?1 || ' seconds') AS expires_at
              FROM jobs ",
             $rest
         )
@@ -114,8 +123,8 @@ impl Store {
                 .await?;
         }
         let insert = sqlx::query(
-            "INSERT INTO jobs (id, kind, query, model, snapshot, first_file, files, idempotency_key, fingerprint)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (idempotency_key) DO NOTHING",
+            "INSERT INTO jobs (id, kind, query, model, snapshot, first_file, files, idempotency_key, fingerprint, label)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (idempotency_key) DO NOTHING",
         );
         let insert = insert
             .bind(job.id)
@@ -128,7 +137,8 @@ impl Store {
             .bind(files.len() as i64);
         let insert = insert
             .bind(job.key.map(|key| &key.0))
-            .bind(job.key.map(|key| &key.1));
+            .bind(job.key.map(|key| &key.1))
+            .bind(&job.task.plan.label);
         if insert.execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(false);
         }
@@ -157,16 +167,17 @@ impl Store {
     }
 
     /// Newest first, from below the number `before`; without `rejected`, which may be megabytes.
-    pub async fn jobs(&self, status: Option<Status>, before: i64, limit: u32) -> Result<Vec<Job>> {
+    pub async fn jobs(&self, filter: &JobFilter, before: i64, limit: u32) -> Result<Vec<Job>> {
         let page = sqlx::query(select_jobs!(
             "json_remove(problem, '$.rejected')",
-            "WHERE number < ?2 AND (?3 IS NULL OR status = ?3) ORDER BY number DESC LIMIT ?4"
+            "WHERE number < ?2 AND (?3 IS NULL OR status = ?3) AND (?5 IS NULL OR label = ?5) ORDER BY number DESC LIMIT ?4"
         ));
         let page = page
             .bind(self.keep.as_secs_f64())
             .bind(before)
-            .bind(status)
-            .bind(limit);
+            .bind(filter.status)
+            .bind(limit)
+            .bind(&filter.label);
         page.fetch_all(&self.readers)
             .await?
             .iter()
@@ -197,7 +208,12 @@ impl Store {
         let start = sqlx::query(
             "UPDATE jobs SET status = 'running', started_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ? AND finished_at IS NULL",
         );
-        Ok(start.bind(id).execute(&self.writer).await?.rows_affected() == 1)
+        Ok(start
+            .bind(id)
+            .execute(self.writer()?)
+            .await?
+            .rows_affected()
+            == 1)
     }
 
     /// Puts running jobs back in the queue.
@@ -205,7 +221,7 @@ impl Store {
         let update = sqlx::query(
             "UPDATE jobs SET status = 'queued', started_at = NULL, crashes = crashes + ? WHERE status = 'running'",
         );
-        update.bind(crashed).execute(&self.writer).await?;
+        update.bind(crashed).execute(self.writer()?).await?;
         Ok(())
     }
 
@@ -213,27 +229,53 @@ impl Store {
     pub async fn unfinished_jobs(&self) -> Result<Vec<String>> {
         let all =
             sqlx::query_scalar("SELECT id FROM jobs WHERE finished_at IS NULL ORDER BY number");
-        Ok(all.fetch_all(&self.writer).await?)
+        Ok(all.fetch_all(self.writer()?).await?)
     }
 
-    /// Deletes one finished job, or else those that have expired.
-    pub async fn remove_jobs(&self, id: Option<&str>) -> Result<()> {
-        let delete = match id {
-            Some(id) => sqlx::query_scalar("DELETE FROM jobs WHERE id = ? AND finished_at IS NOT NULL RETURNING id").bind(id),
-            None => sqlx::query_scalar("DELETE FROM jobs WHERE finished_at < strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ? || ' seconds') RETURNING id").bind(-self.keep.as_secs_f64()),
-        };
+    /// Unless it is unfinished.
+    pub async fn remove_job(&self, id: &str) -> Result<()> {
+        let delete = sqlx::query_scalar(
+            "DELETE FROM jobs WHERE id = ? AND finished_at IS NOT NULL RETURNING id",
+        );
+        self.remove_jobs(delete.bind(id)).await.map(drop)
+    }
+
+    pub async fn expire_jobs(&self) -> Result<()> {
+        let delete = sqlx::query_scalar(
+            "DELETE FROM jobs WHERE kept_from < strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ? || ' seconds') RETURNING id",
+        );
+        for id in self
+            .remove_jobs(delete.bind(-self.keep.as_secs_f64()))
+            .await?
+        {
+            tracing::info!(
+                job = id,
+                "job expired, and was deleted with its result (--keep-seconds)"
+            );
+        }
+        Ok(())
+    }
+
+    async fn remove_jobs(
+        &self,
+        delete: QueryScalar<'_, Sqlite, String, SqliteArguments>,
+    ) -> Result<Vec<String>> {
         let mut transaction = self.write().await?;
-        let removed: Vec<String> = delete.fetch_all(&mut *transaction).await?;
+        let removed = delete.fetch_all(&mut *transaction).await?;
         let unused = sqlx::query(
             "DELETE FROM snapshots WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE snapshot = digest)",
         );
         unused.execute(&mut *transaction).await?;
         let committed = transaction.commit().await;
         // Also on a full disk, where the commit needs the room that this frees.
-        for id in removed {
-            self.remove_input(&id).await;
+        for id in &removed {
+            self.remove_input(id).await;
         }
-        Ok(committed?)
+        committed?;
+        if !removed.is_empty() {
+            self.shrink().await;
+        }
+        Ok(removed)
     }
 
     pub async fn remove_input(&self, id: &str) {
@@ -246,7 +288,7 @@ impl Store {
         let kept = sqlx::query_scalar(
             "SELECT id FROM jobs WHERE finished_at IS NULL OR (kind = 'rank' AND status = 'succeeded')",
         );
-        let kept: HashSet<String> = kept.fetch_all(&self.writer).await?.into_iter().collect();
+        let kept: HashSet<String> = kept.fetch_all(self.writer()?).await?.into_iter().collect();
         for entry in std::fs::read_dir(&self.uploads)? {
             let name = entry?.file_name().to_string_lossy().into_owned();
             if name != LOCK && !kept.contains(&name) {

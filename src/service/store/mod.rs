@@ -2,6 +2,7 @@
 //! and beside it a folder with the inputs of jobs.
 
 mod backup;
+mod database;
 mod files;
 mod jobs;
 mod results;
@@ -11,48 +12,52 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sqlx::migrate::{MigrateError, Migrator};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool, Transaction};
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{Sqlite, SqlitePool, Transaction};
 
-pub use backup::backup;
+pub use backup::{backup, check_backup};
+use database::{Identity, beside, unusable};
 pub use files::Entry;
-pub use jobs::{Job, NewJob, Status};
+pub use jobs::{Job, JobFilter, NewJob, Status};
 
 use super::problem::{Problem, Result};
+use super::settings::Settings;
 use crate::Error;
 
 const LOCK: &str = "lock";
-static MIGRATIONS: Migrator = sqlx::migrate!();
 
 pub struct Store {
-    path: PathBuf,
     uploads: PathBuf,
     /// How long finished jobs are kept.
     keep: Duration,
-    writer: SqlitePool,
+    max_stored_bytes: u64,
+    /// Reached through [`Store::writer`].
+    connection: SqlitePool,
     readers: SqlitePool,
+    identity: Identity,
     _lock: File,
 }
 
 impl Store {
-    pub async fn open(path: &Path, keep: Duration) -> crate::Result<Self> {
+    pub async fn open(settings: &Settings) -> crate::Result<Self> {
         // Through any link, so that every name of the database leads to one lock.
+        let path = &settings.database;
         let path = path
             .canonicalize()
             .or_else(|_| std::path::absolute(path))
             .map_err(Error::io(path.display()))?;
         let uploads = beside(&path, "-uploads");
+        let has_moved = !uploads.exists();
         let lock = claim(&uploads).await.map_err(Error::io(path.display()))?;
         if !path.exists() && !beside(&path, "-wal").exists() {
-            create(&path)
+            database::create(&path)
                 .await
                 .map_err(|error| unusable(&path, error))?;
         }
         let options = SqliteConnectOptions::new()
             .filename(&path)
             .synchronous(SqliteSynchronous::Full);
-        let pool = |size| {
+        let connections = |size| {
             SqlitePoolOptions::new()
                 .max_connections(size)
                 .test_before_acquire(false)
@@ -62,23 +67,19 @@ impl Store {
         let writing = options
             .clone()
             .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
             .pragma("journal_size_limit", "16777216");
-        let writer = pool(1)
+        let connection = connections(1)
             .connect_with(writing)
             .await
             .map_err(|error| unusable(&path, error))?;
-        MIGRATIONS.run(&writer).await.map_err(|error| match error {
-            MigrateError::VersionMissing(version) => unusable(&path, format_args!("it has format version {version}, which is newer than this program's; upgrade Marginal")),
-            error => unusable(&path, error),
-        })?;
-        let readers = pool(4).connect_lazy_with(options.read_only(true));
+        database::prepare(&connection, &path, has_moved).await?;
         Ok(Self {
-            path,
             uploads,
-            keep,
-            writer,
-            readers,
+            keep: settings.keep_seconds,
+            max_stored_bytes: settings.bounds.max_stored_bytes,
+            connection,
+            readers: connections(4).connect_lazy_with(options.read_only(true)),
+            identity: Identity::of(&path).map_err(Error::io(path.display()))?,
             _lock: lock,
         })
     }
@@ -87,60 +88,64 @@ impl Store {
         &self.uploads
     }
 
+    /// Unless what it wrote would not last.
+    fn writer(&self) -> Result<&SqlitePool> {
+        self.identity.check().map_err(unfit)?;
+        Ok(&self.connection)
+    }
+
     async fn write(&self) -> Result<Transaction<'static, Sqlite>> {
-        Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
+        Ok(self.writer()?.begin_with("BEGIN IMMEDIATE").await?)
+    }
+
+    /// That the database and the uploads folder can take what is sent.
+    pub async fn check_writable(&self) -> Result<()> {
+        self.writer()?;
+        let folder = self.uploads.clone();
+        match tokio::task::spawn_blocking(|| tempfile::tempfile_in(folder).map(drop)).await? {
+            // A full disk has a status of its own, when something is written.
+            Err(error) if error.kind() != io::ErrorKind::StorageFull => Err(unfit(format_args!(
+                "the uploads folder cannot be written: {}",
+                error.kind()
+            ))),
+            _ => Ok(()),
+        }
     }
 
     pub async fn check(&self) -> Result<()> {
+        self.check_writable().await?;
         let read =
             sqlx::query("SELECT (SELECT max(number) FROM jobs), (SELECT max(rowid) FROM files)");
         let outcome = read.fetch_all(&self.readers).await;
-        outcome.map_err(|error| {
-            Problem::unavailable(format_args!("the database cannot be read: {error}"))
-        })?;
-        // SQLite would go on writing to a file that has been deleted.
-        match self.path.exists() {
-            true => Ok(()),
-            false => Err(Problem::unavailable("the database file is gone")),
+        outcome
+            .map(drop)
+            .map_err(|error| unfit(format_args!("the database cannot be read: {error}")))
+    }
+
+    /// Gives the room of what was deleted back to the disk.
+    async fn shrink(&self) {
+        let shrink = sqlx::raw_sql("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)");
+        if let Err(error) = shrink.execute(&self.connection).await {
+            tracing::warn!(%error, "the database could not be shrunk");
         }
     }
 
     /// The writer goes last, so that it folds the WAL into the database.
     pub async fn close(&self) {
+        if self.identity.is_replaced() {
+            // Folded into the other database, now or at the next start, the WAL would damage it.
+            std::mem::forget((self.connection.clone(), self.readers.clone()));
+            return self.identity.set_wal_aside();
+        }
         self.readers.close().await;
-        self.writer.close().await;
+        self.connection.close().await;
     }
 }
 
-fn beside(database: &Path, ending: &str) -> PathBuf {
-    let mut name = database.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
-}
-
-/// Made in place, a new database costs nine syncs, which would be most of the time to start.
-/// SQLite syncs the folder before its first commit.
-async fn create(path: &Path) -> sqlx::Result<()> {
-    let folder = tempfile::tempdir_in(path.parent().unwrap_or(path))?;
-    let draft = folder.path().join("draft");
-    let options = SqliteConnectOptions::new()
-        .filename(&draft)
-        .create_if_missing(true)
-        .synchronous(SqliteSynchronous::Off);
-    let mut connection = options
-        .journal_mode(SqliteJournalMode::Wal)
-        .connect()
-        .await?;
-    MIGRATIONS.run(&mut connection).await?;
-    connection.close().await?;
-    File::options().write(true).open(&draft)?.sync_all()?;
-    Ok(std::fs::rename(draft, path)?)
-}
-
-fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Input(format!(
-        "{} cannot be used as the database: {cause}",
-        path.display()
+fn unfit(cause: impl std::fmt::Display) -> Problem {
+    tracing::error!("{cause}");
+    Problem::unavailable(format_args!(
+        "{cause}; nothing can be stored until that is put right"
     ))
 }
 

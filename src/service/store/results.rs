@@ -4,11 +4,11 @@ use axum::body::Bytes;
 use futures_util::{Stream, StreamExt, stream};
 use sqlx::SqliteExecutor;
 
-use super::{Status, Store, files};
+use super::{Status, Store};
 use crate::Format;
 use crate::service::problem::{Problem, Result};
 use crate::service::shelf::StoredName;
-use crate::service::tasks::Document;
+use crate::service::tasks::{Document, Remarks};
 
 const PIECE_BYTES: usize = 1 << 20;
 
@@ -36,7 +36,15 @@ impl Store {
         }
         for form in forms {
             if let (Some(stored), Format::Json) = (stores, form.format) {
-                files::add(&mut *transaction, stored, &form.bytes).await?;
+                self.add(&mut *transaction, stored, &form.bytes).await?;
+            }
+            if form.format != Format::Json {
+                let update = sqlx::query("UPDATE jobs SET remarks = ? WHERE id = ?");
+                update
+                    .bind(serde_json::to_string(&form.remarks)?)
+                    .bind(id)
+                    .execute(&mut *transaction)
+                    .await?;
             }
             for (piece, bytes) in (0..).zip(form.bytes.chunks(PIECE_BYTES)) {
                 let insert = sqlx::query("INSERT INTO results VALUES (?, ?, ?, ?)");
@@ -53,12 +61,20 @@ impl Store {
     }
 
     pub async fn fail(&self, id: &str, problem: &Problem) -> Result<bool> {
-        end(&self.writer, id, Status::Failed, Some(problem)).await
+        end(self.writer()?, id, Status::Failed, Some(problem)).await
     }
 
     /// False if it had ended already.
     pub async fn cancel(&self, id: &str) -> Result<bool> {
-        end(&self.writer, id, Status::Cancelled, None).await
+        end(self.writer()?, id, Status::Cancelled, None).await
+    }
+
+    /// For the kept forms other than JSON.
+    pub async fn remarks(&self, id: &str) -> Result<Remarks> {
+        let one =
+            sqlx::query_scalar("SELECT remarks FROM jobs WHERE id = ? AND remarks IS NOT NULL");
+        let text: Option<String> = one.bind(id).fetch_optional(&self.readers).await?;
+        Ok(text.map_or(Ok(Remarks::default()), |text| serde_json::from_str(&text))?)
     }
 
     /// In the order that they were kept.
@@ -100,6 +116,7 @@ async fn end(
     let frees_key = problem.is_some_and(|problem| problem.status > 500);
     let update = sqlx::query(
         "UPDATE jobs SET status = ?, problem = ?, finished_at = strftime('%Y-%m-%dT%H:%M:%fZ'),
+         kept_from = strftime('%Y-%m-%dT%H:%M:%fZ'),
          idempotency_key = iif(?, NULL, idempotency_key) WHERE id = ? AND finished_at IS NULL",
     );
     let update = update

@@ -4,6 +4,7 @@ use axum::body::{Body, Bytes};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
+use super::remarks::Remarks;
 use crate::Format;
 use crate::format::json;
 use crate::learn::Evaluation;
@@ -55,11 +56,13 @@ impl From<Option<Format>> for Form {
 pub struct Document {
     pub format: Format,
     pub bytes: Bytes,
+    /// Empty for JSON, which holds its own.
+    pub remarks: Remarks,
 }
 
 impl IntoResponse for Document {
     fn into_response(self) -> Response {
-        respond(self.format, self.bytes)
+        (self.remarks.headers(), respond(self.format, self.bytes)).into_response()
     }
 }
 
@@ -108,6 +111,19 @@ impl Answer {
         Ok(Document {
             format,
             bytes: bytes.ok_or_else(|| not_offered(format))?.into(),
+            remarks: match format {
+                Format::Json => Remarks::default(),
+                _ => self.remarks()?,
+            },
+        })
+    }
+
+    fn remarks(&self) -> Result<Remarks> {
+        Ok(match self {
+            // Too long to write twice.
+            Self::Table(table) => Remarks::new(&[], &table.notes),
+            Self::Predictions(predictions) => Remarks::new(&[], &predictions.notes),
+            _ => Remarks::in_json(&self.render(&Some(Format::Json).into())?.bytes)?,
         })
     }
 

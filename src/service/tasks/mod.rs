@@ -8,9 +8,11 @@ pub mod pka;
 mod plan;
 pub mod rank;
 mod ranker_cache;
+mod remarks;
 pub mod structures;
 
 pub use answer::{Answer, Document, Form, media_type, not_offered, respond};
-pub use order::{Kind, Order};
+pub use order::{Kind, LabelParameter, Order};
 pub use plan::{Plan, Task};
 pub use ranker_cache::RankerCache;
+pub use remarks::{HEADERS as REMARK_HEADERS, Remarks};

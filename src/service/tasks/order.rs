@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::{learn, pka, rank, structures};
-use crate::service::problem::Result;
+use crate::service::problem::{Problem, Result};
 use crate::service::query::Query;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
@@ -51,6 +51,27 @@ impl Order {
             }
             Kind::PkaEvaluate => pka::plan_study(&mut query),
         }?;
-        query.finish().map(|()| plan)
+        let label = query.take::<LabelParameter>()?.checked()?;
+        query.finish().map(|()| Plan { label, ..plan })
+    }
+}
+
+/// Every kind of work takes it.
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct LabelParameter {
+    /// Your own name for the job, by which `GET /v1/jobs` can find it
+    #[param(max_length = 200)]
+    label: Option<String>,
+}
+
+impl LabelParameter {
+    fn checked(self) -> Result<Option<String>> {
+        match self.label {
+            Some(label) if label.chars().count() > 200 || label.contains(char::is_control) => Err(
+                Problem::bad_request("a `label` is one line of up to 200 characters"),
+            ),
+            label => Ok(label.filter(|label| !label.is_empty())),
+        }
     }
 }

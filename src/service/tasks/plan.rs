@@ -22,6 +22,8 @@ pub struct Plan {
     /// Where its answer is to be stored.
     pub stores: Option<StoredName>,
     pub form: Form,
+    /// The caller's name for the job.
+    pub label: Option<String>,
     /// The smallest lane that it can belong in, however few its bytes.
     pub at_least: Size,
     pub work: Box<Work>,
@@ -37,6 +39,7 @@ impl Plan {
             uses: None,
             stores: None,
             form: Form::default(),
+            label: None,
             at_least: Size::Small,
             work: Box::new(work),
         }

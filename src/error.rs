@@ -39,9 +39,31 @@ pub enum Error {
 pub struct Rejected {
     pub name: String,
     pub reason: String,
+    #[serde(default)]
+    pub kind: RejectedKind,
     /// With `shard`: the whole path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+}
+
+/// Why it was left out, for programs. Later releases may add kinds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RejectedKind {
+    Unreadable,
+    Limit,
+    Malformed,
+    Truncated,
+    NoAtoms,
+    NoProtein,
+    AlphaCarbonsOnly,
+    OtherProtein,
+    TooDense,
+    Partners,
+    #[default]
+    #[serde(other)]
+    Other,
 }
 
 impl Rejected {
@@ -49,8 +71,13 @@ impl Rejected {
         Self {
             name,
             reason: reason.to_string(),
+            kind: RejectedKind::Other,
             path: None,
         }
+    }
+
+    pub fn of_kind(self, kind: RejectedKind) -> Self {
+        Self { kind, ..self }
     }
 }
 
@@ -68,7 +95,31 @@ fn causes(rejected: &[Rejected]) -> String {
     }
 }
 
+/// What went wrong, for programs. Later releases may add kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    Input,
+    NothingLeft,
+    Usage,
+    Limit,
+    Cancelled,
+    Io,
+}
+
 impl Error {
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Input(_) => ErrorKind::Input,
+            Self::NothingLeft { .. } => ErrorKind::NothingLeft,
+            Self::Usage(_) => ErrorKind::Usage,
+            Self::Limit { .. } => ErrorKind::Limit,
+            Self::Cancelled => ErrorKind::Cancelled,
+            Self::Io { .. } => ErrorKind::Io,
+        }
+    }
+
     /// For `map_err`: an I/O failure on the named file.
     pub fn io(name: impl std::fmt::Display) -> impl FnOnce(std::io::Error) -> Self {
         move |source| Self::Io {

@@ -3,7 +3,8 @@
 
 use std::str::FromStr;
 
-use crate::ranking::{self, StructureFormat};
+use crate::ranking;
+use crate::structure::StructureFormat;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]

@@ -13,6 +13,7 @@ pub mod learn;
 pub mod limits;
 pub mod mrf;
 pub mod network;
+pub mod note;
 pub mod packing;
 pub mod pka;
 pub mod progress;

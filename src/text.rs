@@ -22,6 +22,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
+/// Lines with their numbers, whether they end in LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (mut rest, mut number) = (text, 0);
+    std::iter::from_fn(move || {
+        // Empty lines mean nothing to any reader, and a file may hold millions.
+        let blank = rest.bytes().position(|byte| byte != b'\n')?;
+        (rest, number) = (&rest[blank..], number + blank + 1);
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let (line, tail) = rest.split_at(end);
+        rest = tail.strip_prefix("\r\n").or(tail.get(1..)).unwrap_or("");
+        Some((number, line))
+    })
+}
+
 /// Text for a CSV or TSV cell, which a spreadsheet will not run as a formula.
 pub fn inert(cell: &str) -> Cow<'_, str> {
     match cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {

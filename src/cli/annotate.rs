@@ -26,7 +26,7 @@ pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()>
     );
     let file = watch(|progress| {
         ranking::annotate(
-            &Source::path(&one.file),
+            &Source::argument(&one.file, limits)?,
             one.model.as_deref(),
             &ranker,
             format,
@@ -34,5 +34,6 @@ pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()>
             progress,
         )
     })?;
+    output::tell_notes(&file.notes);
     output::write(one.output.as_deref(), file.content.as_bytes())
 }

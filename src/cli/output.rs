@@ -40,6 +40,10 @@ pub fn tell(text: impl std::fmt::Display) {
     let _ = write!(io::stderr(), "{text}");
 }
 
+pub fn tell_notes(notes: &[String]) {
+    notes.iter().for_each(|note| tell(printable(note) + "\n"));
+}
+
 /// Aligned columns: numbers to the right, text to the left.
 pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
     let header: Vec<String> = header.iter().map(|name| name.to_string()).collect();

@@ -25,7 +25,7 @@ pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()>
     let wanted = format.and_then(Format::of_structure);
     let packing = watch(|progress| {
         ranking::pack(
-            &Source::path(&one.file),
+            &Source::argument(&one.file, limits)?,
             one.model.as_deref(),
             &ranker,
             wanted,
@@ -36,8 +36,6 @@ pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()>
     if *format == Some(Format::Json) {
         return output::write(one.output.as_deref(), &crate::format::json(&packing));
     }
-    for note in &packing.notes {
-        output::tell(output::printable(note) + "\n");
-    }
+    output::tell_notes(&packing.file.notes);
     output::write(one.output.as_deref(), packing.file.content.as_bytes())
 }

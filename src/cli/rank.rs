@@ -35,8 +35,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let ranker = super::ranker::open(&arguments.ranker)?;
-    let (mut input, mut options) = (arguments.models.input()?, arguments.options.clone());
-    input.native = arguments.native.as_ref().map(Source::path);
+    let (mut input, mut options) = (arguments.models.input(limits)?, arguments.options.clone());
+    input.native = (arguments.native.as_ref())
+        .map(|path| Source::argument(path, limits))
+        .transpose()?;
     input
         .decoys
         .iter_mut()

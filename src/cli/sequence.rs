@@ -23,7 +23,7 @@ pub struct Arguments {
 /// The models of one target.
 #[derive(clap::Args)]
 pub struct Models {
-    /// Structure files, folders or archives
+    /// Structure files, folders or archives; - is standard input
     #[arg(required = true, value_name = "PATH")]
     decoys: Vec<PathBuf>,
     /// The target's sequence: a FASTA file, or its letters [default: inferred from the models]
@@ -32,7 +32,7 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn input(&self) -> Result<RankInput> {
+    pub fn input(&self, limits: &Limits) -> Result<RankInput> {
         let read = |given: &str| match std::fs::read(given) {
             Err(_)
                 if given
@@ -45,7 +45,9 @@ impl Models {
         };
         let sequence = self.sequence.as_deref().map(read).transpose()?;
         Ok(RankInput {
-            decoys: self.decoys.iter().map(Source::path).collect(),
+            decoys: (self.decoys.iter())
+                .map(|path| Source::argument(path, limits))
+                .collect::<Result<_>>()?,
             native: None,
             sequence,
         })
@@ -53,7 +55,7 @@ impl Models {
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
-    let input = arguments.models.input()?;
+    let input = arguments.models.input(limits)?;
     let sequence = watch(|progress| ranking::target_sequence(&input, limits, progress))?;
     output::write(
         arguments.output.as_deref(),

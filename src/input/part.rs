@@ -2,8 +2,6 @@
 
 use sha2::{Digest, Sha256};
 
-use super::file_name::is_structure;
-
 /// Part `index` of `count`, from 0. A file's path alone decides its part.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Part {
@@ -12,21 +10,17 @@ pub struct Part {
 }
 
 impl Part {
-    /// Whether the file need not even be opened. Any other might be an archive.
-    pub(crate) fn rules_out(self, path: &str) -> bool {
-        is_structure(path) && !self.holds(path)
-    }
-
-    pub(crate) fn holds(self, path: &str) -> bool {
-        // Whatever lies inside something named like a structure goes with it, so that
-        // `rules_out` need not look inside.
-        let mut heads = path.match_indices('/').map(|(end, _)| &path[..end]);
-        let digest = Sha256::digest(heads.find(|head| is_structure(head)).unwrap_or(path));
-        digest[..8]
+    pub fn holds(self, path: &str) -> bool {
+        Sha256::digest(path)[..8]
             .iter()
             .fold(0, |number, &byte| number << 8 | u64::from(byte))
             % self.count
             == self.index
+    }
+
+    /// K and N of `K/N`.
+    pub fn numbers(self) -> [u64; 2] {
+        [self.index + 1, self.count]
     }
 }
 

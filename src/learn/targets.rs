@@ -8,9 +8,10 @@ use crate::compare::{Native, Similarity};
 use crate::error::Rejected;
 use crate::input::Source;
 use crate::ranking::Ranker;
-use crate::ranking::rank::split;
-use crate::ranking::score::{Placed, Scored};
+use crate::ranking::placed::Placed;
+use crate::ranking::score::Scored;
 use crate::sequence::Sequence;
+use crate::structure::split;
 use crate::structure::{Backbone, Link, Reading, read_backbones};
 use crate::{Error, Limits, Progress, Result};
 

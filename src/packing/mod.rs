@@ -1,6 +1,9 @@
 //! Side chains from the field.
 
 mod arrange;
+mod scaffold;
 
 pub use arrange::Packer;
-pub(crate) use arrange::{Arrangement, advice, arrange, chi_agree, well};
+pub(crate) use arrange::{advice, arrange, chi_agree, well};
+pub use scaffold::PackedResidue;
+pub(crate) use scaffold::Scaffold;

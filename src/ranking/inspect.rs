@@ -1,11 +1,16 @@
 //! One model of a ranking, with all that a viewer needs to draw it.
 
+use std::collections::HashMap;
+
 use super::annotate::annotated;
-use super::job::Truths;
-use super::rank::split;
-use super::{RankInput, RankOptions, Ranker, ResidueScore, StructureFile, StructureFormat, names};
+use super::names;
+use super::options::{RankInput, RankOptions};
+use super::ranker::Ranker;
+use super::report::ResidueScore;
+use super::scorer::{Given, Scorer};
+use crate::input::file_name;
 use crate::sequence::Sequence;
-use crate::structure::{Model, read_models};
+use crate::structure::{Model, StructureFile, StructureFormat, read_models, split};
 use crate::{Error, Limits, Progress, Result};
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -29,21 +34,17 @@ pub fn inspect(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Option<Inspection>> {
-    let truths = Truths::read(input, limits, progress)?;
-    let file_name = name.rsplit('/').next().unwrap_or(name);
+    let given = Given::read(input, limits, progress)?;
+    // A name is the tail of a path, with a number if two paths are alike.
+    let unnumbered = name.rsplit_once(" (").map_or(name, |split| split.0);
     let keep = |model: Model| {
-        let own = model
-            .path
-            .rsplit('/')
-            .find(|part| !part.is_empty() && *part != ".")
-            .unwrap_or_default();
-        let may_be_it = file_name
-            .strip_prefix(own)
-            .is_some_and(|copy| copy.is_empty() || copy.starts_with(" ("));
-        let file = may_be_it.then(|| annotated(&model, ranker, format));
+        let path = names::parts(&model.name).join("/");
+        let may_be_it = [name, unnumbered]
+            .iter()
+            .any(|tail| path.ends_with(tail) && file_name(&path) == file_name(tail));
         (
             Sequence::of(&model.backbone),
-            file.map(|file| (file, model.backbone)),
+            may_be_it.then(|| Box::new(model)),
         )
     };
     let (models, rejected) = split(read_models(&input.decoys, limits, progress, keep)?);
@@ -53,7 +54,7 @@ pub fn inspect(
         .chain(rejected.iter().map(|reject| &reject.name));
     let names = names::shorten(&paths.map(String::as_str).collect::<Vec<_>>());
     let (sequences, candidates): (Vec<_>, Vec<_>) = models.into_iter().map(|model| model.1).unzip();
-    let Some((Some((file, backbone)), _)) = candidates
+    let Some((Some(model), _)) = candidates
         .into_iter()
         .zip(names)
         .find(|found| found.1 == name)
@@ -65,13 +66,17 @@ pub fn inspect(
         pool: false,
         ..options.clone()
     };
-    let scored = truths
-        .job(&sequences, ranker, &options)?
-        .decoy(name, backbone);
+    let scorer = Scorer::new(given, &sequences, ranker, &options)?;
+    let scored = scorer.decoy(name, model.backbone.clone());
     let (decoy, _) = scored.map_err(|unfit| Error::Input(format!("{name}: {unfit}")))?;
+    let residues = decoy.residues.unwrap_or_default();
+    let qualities: HashMap<u32, f32> = (residues.iter())
+        .filter_map(|residue| Some((residue.atom, residue.quality?)))
+        .collect();
+    let quality = |i: usize| qualities.get(&model.backbone.residues[i].atom);
     Ok(Some(Inspection {
         name: name.to_owned(),
-        file: file?,
-        residues: decoy.residues.unwrap_or_default(),
+        file: annotated(&model, |i| quality(i).copied().unwrap_or(0.0), format)?,
+        residues,
     }))
 }

@@ -65,12 +65,5 @@ pub fn merge(shards: Vec<(String, Ranking)>, is_shard: bool) -> Result<Ranking> 
     {
         *name = path.unwrap_or(std::mem::take(name));
     }
-    merged.settle(is_shard);
-    match merged.decoys.is_empty() && !is_shard {
-        true => Err(Error::NothingLeft {
-            what: "model",
-            rejected: merged.rejected,
-        }),
-        false => Ok(merged),
-    }
+    merged.settled(is_shard)
 }

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
+pub(super) fn parts(path: &str) -> Vec<&str> {
+    let parts = path.split('/');
+    parts
+        .filter(|part| !part.is_empty() && *part != ".")
+        .collect()
+}
+
 /// Each path's shortest tail that no other path ends in. Equal paths are numbered.
 pub(crate) fn shorten(paths: &[&str]) -> Vec<String> {
-    let parts: Vec<Vec<&str>> = paths
-        .iter()
-        .map(|path| {
-            path.split('/')
-                .filter(|part| !part.is_empty() && *part != ".")
-                .collect()
-        })
-        .collect();
+    let parts: Vec<Vec<&str>> = paths.iter().map(|path| parts(path)).collect();
     let mut copies: HashMap<&[&str], usize> = HashMap::new();
     let numbers: Vec<usize> = parts
         .iter()

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::score::Placed;
+use super::placed::Placed;
 use crate::simd::load;
 use crate::structure::Neighbours;
 use crate::{Progress, Result};

@@ -2,41 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::job::{Truths, target};
-use super::{Ranker, Ranking, pool};
+use super::options::{RankInput, RankOptions};
+use super::pool;
+use super::ranker::Ranker;
+use super::report::Ranking;
+use super::scorer::{Given, Scorer};
 use crate::error::Rejected;
-use crate::input::Source;
 use crate::sequence::Sequence;
-use crate::structure::{Reading, read_backbones, read_models};
+use crate::structure::{Backbone, Model, read_backbones, read_models, split};
 use crate::{Error, Limits, Progress, Result};
-
-#[derive(Clone, Debug, Default)]
-pub struct RankInput {
-    pub decoys: Vec<Source>,
-    pub native: Option<Source>,
-    /// FASTA, or bare letters.
-    pub sequence: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
-#[serde(default)]
-#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
-pub struct RankOptions {
-    /// List each residue's free energy, entropy and quality
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub residues: bool,
-    /// Order by expected similarity to the truth, averaged over the decoys themselves
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub pool: bool,
-    /// Compare models of different sequences, per residue
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub mixed: bool,
-    /// This is one shard for `merge`: keep whole paths, and succeed even if every model is rejected
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub shard: bool,
-}
 
 pub fn rank(
     input: &RankInput,
@@ -45,15 +19,50 @@ pub fn rank(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Ranking> {
-    if options.mixed && (options.pool || input.sequence.is_some()) {
-        return Err(Error::Usage(
-            "`mixed` has no one target, so it cannot go with `pool` or `sequence`".into(),
-        ));
+    options.check(input.sequence.is_some())?;
+    let given = Given::read(input, limits, progress)?;
+    let (models, rejected) = split(read_backbones(&input.decoys, limits, progress)?);
+    ranked(models, rejected, given, ranker, options, progress)
+}
+
+/// As [`rank`], for models that are already in memory.
+pub fn rank_models(
+    models: Vec<Model>,
+    native: Option<Model>,
+    sequence: Option<&str>,
+    ranker: &Ranker,
+    options: &RankOptions,
+    limits: &Limits,
+    progress: &Progress,
+) -> Result<Ranking> {
+    options.check(sequence.is_some())?;
+    limits.check_decoys(models.len() as u64, "the number of models")?;
+    for model in models.iter().chain(&native) {
+        let what = format_args!("the number of residues in {}", model.name);
+        limits.check_residues(model.backbone.len() as u64, what)?;
     }
-    let truths = Truths::read(input, limits, progress)?;
-    let (models, mut rejected) = split(read_backbones(&input.decoys, limits, progress)?);
+    let given = Given::new(sequence, native, limits)?;
+    let models = models.into_iter().map(|model| (model.name, model.backbone));
+    ranked(
+        models.collect(),
+        Vec::new(),
+        given,
+        ranker,
+        options,
+        progress,
+    )
+}
+
+fn ranked(
+    models: Vec<(String, Backbone)>,
+    mut rejected: Vec<Rejected>,
+    given: Given,
+    ranker: &Ranker,
+    options: &RankOptions,
+    progress: &Progress,
+) -> Result<Ranking> {
     let sequences: Vec<Sequence> = models.iter().map(|model| Sequence::of(&model.1)).collect();
-    let job = truths.job(&sequences, ranker, options)?;
+    let scorer = Scorer::new(given, &sequences, ranker, options)?;
     drop(sequences);
 
     progress.start("scoring", models.len());
@@ -61,9 +70,8 @@ pub fn rank(
         .into_par_iter()
         .with_max_len(1)
         .map(|(path, backbone)| {
-            let outcome = job
-                .decoy(&path, backbone)
-                .map_err(|unfit| Rejected::new(path, unfit));
+            let outcome = scorer.decoy(&path, backbone);
+            let outcome = outcome.map_err(|unfit| unfit.rejects(path));
             progress.step().map(|()| outcome)
         });
     let (mut decoys, mut traces) = (Vec::new(), Vec::new());
@@ -79,22 +87,14 @@ pub fn rank(
     for (decoy, quality) in decoys.iter_mut().zip(pool::qualities(&traces, progress)?) {
         decoy.pool_quality = Some(quality);
     }
-    let sequence = job.target.map(|target| target.to_string());
-    let mut ranking = Ranking {
+    let ranking = Ranking {
         ranker: ranker.name().to_owned(),
         ranker_digest: ranker.digest(),
-        sequence,
+        sequence: scorer.target.map(|target| target.to_string()),
         decoys,
         rejected,
     };
-    ranking.settle(options.shard);
-    match ranking.decoys.is_empty() && !options.shard {
-        true => Err(Error::NothingLeft {
-            what: "model",
-            rejected: ranking.rejected,
-        }),
-        false => Ok(ranking),
-    }
+    ranking.settled(options.shard)
 }
 
 /// The sequence that [`rank`] would score the models against.
@@ -103,25 +103,13 @@ pub fn target_sequence(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Sequence> {
-    let given = Truths::read(input, limits, progress)?.sequence;
+    let given = Given::read(input, limits, progress)?;
     let (models, rejected) = split(read_models(&input.decoys, limits, progress, |model| {
         Sequence::of(&model.backbone)
     })?);
     let sequences: Vec<Sequence> = models.into_iter().map(|model| model.1).collect();
-    target(given, &sequences).ok_or(Error::NothingLeft {
+    given.target(&sequences).ok_or(Error::NothingLeft {
         what: "model",
         rejected,
     })
-}
-
-/// The models that were read, by path, and those that were not.
-pub(crate) fn split<T>(readings: Vec<Reading<T>>) -> (Vec<(String, T)>, Vec<Rejected>) {
-    let (mut models, mut rejected) = (Vec::new(), Vec::new());
-    for Reading { path, model } in readings {
-        match model {
-            Ok(model) => models.push((path, model)),
-            Err(error) => rejected.push(Rejected::new(path, error)),
-        }
-    }
-    (models, rejected)
 }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::probability::top_one;
 use crate::energy::Terms;
 use crate::error::Rejected;
+use crate::note::NoteKind;
+use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
@@ -53,6 +55,9 @@ pub struct Decoy {
     pub converged: bool,
     /// What was repaired or left out.
     pub notes: Vec<String>,
+    /// The kind of each note.
+    #[serde(default)]
+    pub note_kinds: Vec<NoteKind>,
     /// With a native: over Cα atoms, in ångströms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rmsd: Option<f64>,
@@ -87,12 +92,15 @@ pub struct ResidueScore {
     /// With a native.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lddt: Option<f32>,
+    /// The index of its CA among the model's atoms.
+    #[serde(skip)]
+    pub(super) atom: u32,
 }
 
 impl Ranking {
     /// Takes decoys and rejects that are named by their whole paths; shortens the names, sorts,
     /// and gives ranks and probabilities. The order that they came in leaves no trace.
-    pub(crate) fn settle(&mut self, keep_paths: bool) {
+    pub(super) fn settled(mut self, is_shard: bool) -> Result<Self> {
         let rejects = self
             .rejected
             .iter_mut()
@@ -106,7 +114,7 @@ impl Ranking {
         let names =
             super::names::shorten(&all.iter().map(|entry| entry.0.as_str()).collect::<Vec<_>>());
         for ((name, path), short) in all.iter_mut().zip(names) {
-            **path = Some(std::mem::replace(*name, short)).filter(|_| keep_paths);
+            **path = Some(std::mem::replace(*name, short)).filter(|_| is_shard);
         }
         let key = |decoy: &Decoy| decoy.pool_quality.map_or(decoy.score, |quality| -quality);
         self.decoys.sort_by(|a, b| {
@@ -125,6 +133,13 @@ impl Ranking {
         );
         for ((decoy, probability), rank) in self.decoys.iter_mut().zip(probabilities).zip(1..) {
             (decoy.rank, decoy.probability) = (rank, probability);
+        }
+        match self.decoys.is_empty() && !is_shard {
+            true => Err(Error::NothingLeft {
+                what: "model",
+                rejected: self.rejected,
+            }),
+            false => Ok(self),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Sequence {
         let mut sequence = Self::default();
         let (mut start, mut copies) = (0, 1);
         let has_header = text.contains('>');
-        let lines = crate::structure::atom::lines(text).map(|(number, line)| (number, line.trim()));
+        let lines = crate::text::lines(text).map(|(number, line)| (number, line.trim()));
         // Whatever stands above the first header is a title.
         for (number, line) in lines.skip_while(|(_, line)| has_header && !line.starts_with('>')) {
             if line.starts_with('>') {

@@ -1,17 +1,27 @@
 //! One atom as a file gives it, whatever the format.
 
+use arrayvec::ArrayString;
 use glam::DVec3;
 
+use super::element::Element;
+use super::error::ReadError;
+
+/// An atom's or a residue's name, held in place.
+pub type Name = ArrayString<8>;
+pub type ChainName = ArrayString<20>;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Atom<'a> {
-    pub name: &'a str,
-    pub residue: &'a str,
-    pub chain: &'a str,
-    /// Empty when the file has no such column.
-    pub element: &'a str,
+pub struct Atom {
+    pub name: Name,
+    pub residue: Name,
+    pub chain: ChainName,
+    /// From the file's column, or else from the names.
+    pub element: Element,
     /// Ångströms.
     pub position: DVec3,
     pub occupancy: f32,
+    /// 0 when the file has no such column.
+    pub b_factor: f32,
     pub number: i32,
     /// The insertion code, or 0.
     pub insertion: u8,
@@ -22,104 +32,103 @@ pub struct Atom<'a> {
     pub segment: u32,
 }
 
-impl Atom<'_> {
+impl Atom {
+    /// An atom of these names at the origin. `line` is for the message.
+    pub(super) fn named(line: usize, names: [&str; 4]) -> Result<Self, ReadError> {
+        fn held<const N: usize>(
+            line: usize,
+            field: &'static str,
+            text: &str,
+        ) -> Result<ArrayString<N>, ReadError> {
+            ArrayString::from(text)
+                .map_err(|_| ReadError::field(line, field, text, "a shorter one"))
+        }
+        let [name, residue, chain, element] = names;
+        Ok(Self {
+            name: held(line, "atom's name", name)?,
+            residue: held(line, "residue's name", residue)?,
+            chain: held(line, "chain's name", chain)?,
+            element: Element::from_symbol(element).unwrap_or_else(|| Element::guess(name, residue)),
+            occupancy: 1.0,
+            ..Self::default()
+        })
+    }
+
     pub fn shares_residue(&self, other: &Atom) -> bool {
-        (self.number, self.insertion, self.segment) == (other.number, other.insertion, other.segment)
-            && self.chain == other.chain
+        self.shares_number(other)
             // Alternate locations may hold different amino acids.
             && (self.residue == other.residue || self.location != 0 || other.location != 0)
     }
-}
 
-/// Why one model cannot be used. The other models of the job are not affected.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum ReadError {
-    #[error("line {line}: the {field} is {value:?}; expected {expected}")]
-    Field {
-        line: usize,
-        field: &'static str,
-        value: String,
-        expected: &'static str,
-    },
-    #[error("line {line}: the record is cut short; the file may be truncated")]
-    Truncated { line: usize },
-    #[error("line {line}: the atom table has no _atom_site.{column} column")]
-    MissingColumn { line: usize, column: &'static str },
-    #[error("no atoms found; expected a PDB, mmCIF, PQR or CASP TS file")]
-    NoAtoms,
-    #[error("no protein found: no amino acid has its N, CA and C atoms")]
-    NoProtein,
-    #[error(
-        "a CA-only (Cα-only) model: scoring needs each residue's N, CA and C; rebuild the backbone first"
-    )]
-    AlphaCarbonsOnly,
-    #[error("it is too large for the memory that is left")]
-    NoMemory,
-    /// Damaged compression, or a limit on one file.
-    #[error("{0}")]
-    File(String),
-}
+    pub(super) fn shares_number(&self, other: &Atom) -> bool {
+        (self.number, self.insertion, self.segment)
+            == (other.number, other.insertion, other.segment)
+            && self.chain == other.chain
+    }
 
-impl ReadError {
-    pub(crate) fn field(
-        line: usize,
-        field: &'static str,
-        value: &str,
-        expected: &'static str,
-    ) -> Self {
-        let value = value.chars().take(40).collect();
-        Self::Field {
-            line,
-            field,
-            value,
-            expected,
-        }
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub fn is_heavy(&self) -> bool {
+        self.element != Element::H
+    }
+
+    /// Its residue as notes name it: `A:48B`.
+    pub fn label(&self) -> String {
+        label(&self.chain, self.number, self.insertion)
     }
 }
 
-/// What a parser finds.
-pub(crate) enum Record<'a> {
-    Atom(Result<Atom<'a>, ReadError>),
-    EndOfModel,
+pub(super) fn label(chain: &str, number: i32, insertion: u8) -> String {
+    let colon = if chain.is_empty() { "" } else { ":" };
+    let mut label = format!("{chain}{colon}{number}");
+    label.extend((insertion != 0).then_some(char::from(insertion)));
+    label
 }
 
-pub(crate) fn position(line: usize, fields: [&str; 3]) -> Result<DVec3, ReadError> {
-    let parse = |text: &str, field| match fast_float2::parse::<f64, _>(text) {
-        Ok(value) if value.abs() <= 1e6 => Ok(value),
-        Ok(value) if value.is_finite() => Err(ReadError::field(
-            line,
-            field,
-            text,
-            "at most a million ångströms",
-        )),
-        _ => Err(ReadError::field(line, field, text, "a number")),
+/// What a parser finds.
+pub(super) enum Record {
+    Atom(Result<Atom, ReadError>),
+    EndOfModel,
+    /// VMD ends each frame with END, but so does each file of `cat a.pdb b.pdb`.
+    End,
+}
+
+/// `shown` gives the coordinate as the file has it, for the message.
+pub(super) fn coordinate(
+    line: usize,
+    axis: usize,
+    value: Option<f64>,
+    shown: impl Fn() -> String,
+) -> Result<f64, ReadError> {
+    let field = ["x coordinate", "y coordinate", "z coordinate"][axis];
+    let expected = match value {
+        Some(value) if value.abs() <= 1e6 => return Ok(value),
+        Some(value) if value.is_finite() => "at most a million ångströms",
+        _ => "a number",
     };
-    let [x, y, z] = fields;
-    Ok(DVec3::new(
-        parse(x, "x coordinate")?,
-        parse(y, "y coordinate")?,
-        parse(z, "z coordinate")?,
-    ))
+    Err(ReadError::field(line, field, &shown(), expected))
+}
+
+pub(super) fn position(line: usize, fields: [&str; 3]) -> Result<DVec3, ReadError> {
+    let parse = |axis: usize| {
+        let value = fast_float2::parse(fields[axis]).ok();
+        coordinate(line, axis, value, || fields[axis].to_owned())
+    };
+    Ok(DVec3::new(parse(0)?, parse(1)?, parse(2)?))
 }
 
 /// Many programs leave the occupancy out.
-pub(crate) fn occupancy(text: &str) -> f32 {
-    fast_float2::parse(text)
-        .ok()
+pub(super) fn occupancy(value: Option<f32>) -> f32 {
+    value
         .filter(|value| (0.0..=1.0).contains(value))
         .unwrap_or(1.0)
 }
 
-/// Lines with their numbers, whether they end in LF, CRLF or CR.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let (mut rest, mut number) = (text, 0);
-    std::iter::from_fn(move || {
-        // Empty lines mean nothing to any reader, and a file may hold millions.
-        let blank = rest.bytes().position(|byte| byte != b'\n')?;
-        (rest, number) = (&rest[blank..], number + blank + 1);
-        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let (line, tail) = rest.split_at(end);
-        rest = tail.strip_prefix("\r\n").or(tail.get(1..)).unwrap_or("");
-        Some((number, line))
-    })
+/// A column that may hold anything.
+pub(super) fn number(text: &str) -> Option<f32> {
+    fast_float2::parse(text)
+        .ok()
+        .filter(|value: &f32| value.is_finite())
 }

@@ -2,8 +2,11 @@
 
 use glam::{DVec3, Mat3, Vec3};
 
-use super::AminoAcid;
+use super::amino_acid::AminoAcid;
+use super::atom::label;
+use super::element::Element;
 use super::geometry::{frame, place, torsion};
+use crate::note::{Note, NoteKind};
 
 /// The longest C-N distance that counts as a peptide bond, in ångströms. Unrelaxed
 /// predictions stretch the real 1.33 a long way.
@@ -37,16 +40,29 @@ pub struct Residue {
     pub insertion: u8,
     /// The index of its CA among the model's atoms.
     pub atom: u32,
+    /// The predictor's own confidence in it, 0 to 1.
+    pub plddt: Option<f32>,
+}
+
+/// A heavy atom that is neither water nor protein.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LigandAtom {
+    /// Relative to [`Backbone::origin`].
+    pub position: Vec3,
+    pub element: Element,
+    /// Whether it is of DNA or RNA.
+    pub nucleic: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Backbone {
     pub residues: Vec<Residue>,
     pub chains: Vec<String>,
+    pub ligands: Vec<LigandAtom>,
     /// Coordinates are relative to this point, so that single precision is enough anywhere.
     pub origin: DVec3,
     /// What the reader repaired or left out.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Residue {
@@ -150,21 +166,14 @@ impl Backbone {
         self.residues = kept;
     }
 
-    /// Adds a note about some residues or names, spelling out only the first few.
-    pub fn note(&mut self, what: &str, items: impl IntoIterator<Item = String>) {
-        let mut items = items.into_iter();
-        let shown: Vec<String> = items.by_ref().take(6).collect();
-        match (shown.join(", "), items.count()) {
-            _ if shown.is_empty() => {}
-            (shown, 0) => self.notes.push(format!("{what}: {shown}")),
-            (shown, more) => self.notes.push(format!("{what}: {shown} and {more} more")),
-        }
+    /// Adds a note about some residues or names, if there are any.
+    pub fn note(&mut self, kind: NoteKind, what: &str, items: impl IntoIterator<Item = String>) {
+        self.notes.extend(Note::about(kind, what, items));
     }
-}
 
-pub(crate) fn label(chain: &str, number: i32, insertion: u8) -> String {
-    let colon = if chain.is_empty() { "" } else { ":" };
-    let mut label = format!("{chain}{colon}{number}");
-    label.extend((insertion != 0).then_some(char::from(insertion)));
-    label
+    /// The mean over the residues that have one.
+    pub fn plddt(&self) -> Option<f32> {
+        let known: Vec<f32> = self.residues.iter().filter_map(|r| r.plddt).collect();
+        (!known.is_empty()).then(|| known.iter().sum::<f32>() / known.len() as f32)
+    }
 }

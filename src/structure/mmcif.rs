@@ -1,10 +1,12 @@
 //! The `_atom_site` loop of mmCIF and ModelCIF files. Everything else is passed over.
 
-use super::atom::{Atom, ReadError, Record, lines, occupancy, position};
+use super::atom::{self, Atom, Record, occupancy, position};
+use super::error::ReadError;
+use crate::text::lines;
 
 /// Each field's columns, preferred first: the author's names are the ones that users know,
 /// but ColabFold and Boltz write only some of them.
-const FIELDS: [&[&str]; 13] = [
+pub(super) const FIELDS: [&[&str]; 14] = [
     &["Cartn_x"],
     &["Cartn_y"],
     &["Cartn_z"],
@@ -15,14 +17,15 @@ const FIELDS: [&[&str]; 13] = [
     &["pdbx_PDB_ins_code"],
     &["label_alt_id"],
     &["occupancy"],
+    &["B_iso_or_equiv"],
     &["type_symbol"],
     &["group_PDB"],
     &["pdbx_PDB_model_num"],
 ];
 /// The first so many of [`FIELDS`] must be there.
-const REQUIRED: usize = 6;
+pub(super) const REQUIRED: usize = 6;
 
-pub(crate) fn recognises(text: &str) -> bool {
+pub(super) fn recognises(text: &str) -> bool {
     let is_tag = |line: &str| column(line.trim_ascii_start()).is_some();
     let is_atom = |line: &str| line.starts_with("ATOM") || line.starts_with("HETATM");
     // Free text in the header may start with ATOM, but then a `data_` line came before it.
@@ -78,9 +81,9 @@ struct Table<'a> {
     model: &'a str,
 }
 
-pub(crate) fn read<'a>(
-    text: &'a str,
-    mut emit: impl FnMut(Record<'a>) -> crate::Result<()>,
+pub(super) fn read(
+    text: &str,
+    mut emit: impl FnMut(Record) -> crate::Result<()>,
 ) -> crate::Result<()> {
     let mut table = Table::default();
     let (mut in_text, mut last) = (false, 0);
@@ -108,12 +111,18 @@ pub(crate) fn read<'a>(
     table.close(last, &mut emit)
 }
 
+/// Whether the text stops in an atom's row, though that may have all its values.
+pub(super) fn is_cut_off(text: &str) -> bool {
+    let last = text.rsplit(['\n', '\r']).next().unwrap_or("");
+    last.starts_with("ATOM") || last.starts_with("HETATM")
+}
+
 impl<'a> Table<'a> {
     fn push(
         &mut self,
         line: usize,
         value: &'a str,
-        emit: &mut impl FnMut(Record<'a>) -> crate::Result<()>,
+        emit: &mut impl FnMut(Record) -> crate::Result<()>,
     ) -> crate::Result<()> {
         if self.places.is_empty() {
             let place = |name: &&str| {
@@ -156,7 +165,7 @@ impl<'a> Table<'a> {
     fn close(
         &mut self,
         line: usize,
-        emit: &mut impl FnMut(Record<'a>) -> crate::Result<()>,
+        emit: &mut impl FnMut(Record) -> crate::Result<()>,
     ) -> crate::Result<()> {
         if self.places.is_empty() {
             return Ok(());
@@ -168,7 +177,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn atom<'a>(line: usize, fields: [&'a str; FIELDS.len()]) -> Result<Atom<'a>, ReadError> {
+fn atom(line: usize, fields: [&str; FIELDS.len()]) -> Result<Atom, ReadError> {
     let [
         x,
         y,
@@ -180,6 +189,7 @@ fn atom<'a>(line: usize, fields: [&'a str; FIELDS.len()]) -> Result<Atom<'a>, Re
         insertion,
         location,
         share,
+        b_factor,
         element,
         group,
         _,
@@ -191,18 +201,15 @@ fn atom<'a>(line: usize, fields: [&'a str; FIELDS.len()]) -> Result<Atom<'a>, Re
         number.parse()
     };
     Ok(Atom {
-        name,
-        residue,
-        chain,
-        element,
         position: position(line, [x, y, z])?,
-        occupancy: occupancy(share),
+        occupancy: occupancy(atom::number(share)),
+        b_factor: atom::number(b_factor).unwrap_or(0.0),
         number: parsed
             .map_err(|_| ReadError::field(line, "residue number", number, "a whole number"))?,
         insertion: insertion.bytes().next().unwrap_or(0),
         location: location.bytes().next().unwrap_or(0),
         hetero: group.eq_ignore_ascii_case("HETATM"),
-        segment: 0,
+        ..Atom::named(line, [name, residue, chain, element])?
     })
 }
 

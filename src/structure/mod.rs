@@ -1,18 +1,36 @@
-//! What a protein is: atoms, residues and backbones; and reading and writing structure files.
+//! What a protein is: atoms, residues, backbones and whole models; and reading and writing
+//! structure files.
 
 mod amino_acid;
 mod assemble;
-pub(crate) mod atom;
+mod assembly;
+mod atom;
 mod backbone;
+mod bcif;
+mod element;
+mod error;
+mod file_name;
+mod frames;
 pub mod geometry;
+mod groups;
+mod header;
 mod mmcif;
+mod model;
 mod neighbours;
+mod partners;
 mod pdb;
+mod plddt;
 mod read;
-pub mod write;
+mod write;
 
 pub use amino_acid::AminoAcid;
-pub use atom::{Atom, ReadError};
-pub use backbone::{Backbone, Link, Residue};
+pub use assemble::Role;
+pub use atom::{Atom, ChainName, Name};
+pub use backbone::{Backbone, LigandAtom, Link, Residue};
+pub use element::Element;
+pub use error::ReadError;
+pub use model::{Model, StructureFormat};
 pub use neighbours::Neighbours;
-pub use read::{Model, Reading, read_backbones, read_models};
+pub use partners::{Partners, PartnersError, Side};
+pub use read::{Reading, read_backbones, read_models, split};
+pub use write::{Scores, StructureFile};

@@ -1,38 +1,75 @@
 //! PDB records, which PQR and CASP TS files share.
 
-use super::AminoAcid;
-use super::atom::{Atom, ReadError, Record, lines, occupancy, position};
+use super::amino_acid::AminoAcid;
+use super::atom::{self, Atom, Record, occupancy, position};
+use super::error::ReadError;
+use crate::text::lines;
 
-pub(crate) fn records(text: &str) -> impl Iterator<Item = Record<'_>> {
-    let mut segment = 0;
-    let mut first: Option<Atom> = None;
-    let mut ended = false;
-    lines(text).flat_map(move |(number, line)| {
-        // Text pasted from a mail or a script may be indented.
-        let line = line.trim_ascii_start();
-        let is = |name: &str| line.get(..name.len()).is_some_and(|head| head.eq_ignore_ascii_case(name));
-        let after_atom = line.as_bytes().get(4).is_none_or(|b| !b.is_ascii_alphabetic());
-        if (is("ATOM") && after_atom) || is("HETATM") {
-            let atom = parse(number, line).map(|atom| Atom { segment, ..atom });
-            // VMD ends each frame with END, but so does each file of `cat a.pdb b.pdb`:
-            // it is a new model only if it starts as the last one did.
-            let restarts = std::mem::take(&mut ended)
-                && matches!((&atom, first), (Ok(a), Some(b)) if (a.chain, a.number, a.residue) == (b.chain, b.number, b.residue));
-            first = first.or(atom.as_ref().ok().copied());
-            return [restarts.then_some(Record::EndOfModel), Some(Record::Atom(atom))];
-        }
-        if is("MODEL") || is("ENDMDL") {
-            first = None;
-            return [None, Some(Record::EndOfModel)];
-        }
-        ended |= is("END");
-        segment += u32::from(is("TER") || is("END"));
-        [None, None]
-    })
-    .flatten()
+fn is(line: &str, name: &str) -> bool {
+    (line.get(..name.len())).is_some_and(|head| head.eq_ignore_ascii_case(name))
 }
 
-fn parse(number: usize, line: &str) -> Result<Atom<'_>, ReadError> {
+fn is_atom(line: &str) -> bool {
+    let ends_word = (line.as_bytes().get(4)).is_none_or(|b| !b.is_ascii_alphabetic());
+    (is(line, "ATOM") && ends_word) || is(line, "HETATM")
+}
+
+/// A PQR file has a charge and a radius where others have occupancy and B-factor.
+pub(super) fn records(text: &str, is_pqr: bool) -> impl Iterator<Item = Record> {
+    let mut segment = 0;
+    lines(text).filter_map(move |(number, line)| {
+        // Text pasted from a mail or a script may be indented.
+        let line = line.trim_ascii_start();
+        if is_atom(line) {
+            return Some(Record::Atom(parse(number, line).map(|mut atom| {
+                if is_pqr {
+                    (atom.occupancy, atom.b_factor) = (1.0, 0.0);
+                }
+                Atom { segment, ..atom }
+            })));
+        }
+        if is(line, "MODEL") || is(line, "ENDMDL") {
+            return Some(Record::EndOfModel);
+        }
+        segment += u32::from(is(line, "TER") || is(line, "END"));
+        is(line, "END").then_some(Record::End)
+    })
+}
+
+/// Whether the text stops in the middle of an atom's record, or of a MODEL.
+pub(super) fn is_cut_off(text: &str) -> bool {
+    let mut backwards = text.rsplit(['\n', '\r']).map(str::trim_ascii_start);
+    let last = backwards.next().unwrap_or("");
+    let mut earlier = backwards.filter(|line| !line.is_empty());
+    let before = earlier.next().unwrap_or("");
+    let is_record = |line: &str| is_atom(line) || is(line, "ANISOU");
+    let is_begun = |name: &str| !last.is_empty() && name.starts_with(last);
+    // Records that are parted by spaces differ in length anyway.
+    let is_short = match earlier
+        .next()
+        .is_some_and(|line| line.len() == before.len())
+    {
+        true => last.len() < before.len(),
+        false => last.split_whitespace().count() < before.split_whitespace().count(),
+    };
+    let stops_in_model = || {
+        let opened = text
+            .rfind("\nMODEL")
+            .or(text.starts_with("MODEL").then_some(0));
+        opened.is_some_and(|at| !text[at..].contains("\nEND"))
+    };
+    ["ATOM", "HETATM", "ANISOU"].into_iter().any(is_begun)
+        || (is_record(last) && is_record(before) && is_short)
+        || (is_record(if last.is_empty() { before } else { last }) && stops_in_model())
+}
+
+/// From the words after the coordinates. PQR gives its charge more decimals than an occupancy has.
+fn is_charge(word: &str) -> bool {
+    let decimals = word.split_once('.').map_or("", |split| split.1);
+    decimals.len() > 2 && !decimals.contains('.')
+}
+
+fn parse(number: usize, line: &str) -> Result<Atom, ReadError> {
     let points = [34, 42, 50]
         .iter()
         .filter(|&&k| line.as_bytes().get(k) == Some(&b'.'));
@@ -46,7 +83,7 @@ fn parse(number: usize, line: &str) -> Result<Atom<'_>, ReadError> {
     })
 }
 
-fn by_columns(number: usize, line: &str) -> Result<Atom<'_>, ReadError> {
+fn by_columns(number: usize, line: &str) -> Result<Atom, ReadError> {
     if line.len() < 54 {
         return Err(ReadError::Truncated { line: number });
     }
@@ -77,18 +114,20 @@ fn by_columns(number: usize, line: &str) -> Result<Atom<'_>, ReadError> {
     // Solvent numbers overflow into `****`; that is no fault of the protein.
     let residue_number =
         residue_number(digits).or_else(|| AminoAcid::recognise(residue).is_none().then_some(0));
+    let first_word = field(54, 66).split(' ').next().unwrap_or("");
+    let [share, b_factor] = match is_charge(first_word) {
+        true => [None; 2],
+        false => [field(54, 60), field(60, 66)].map(atom::number),
+    };
     Ok(Atom {
-        name: field(12, 16),
-        residue,
-        chain,
-        element: field(76, 78),
         position: position(number, [field(30, 38), field(38, 46), field(46, 54)])?,
-        occupancy: occupancy(field(54, 60)),
+        occupancy: occupancy(share),
+        b_factor: b_factor.unwrap_or(0.0),
         number: residue_number
             .ok_or_else(|| ReadError::field(number, "residue number", digits, "a whole number"))?,
         insertion,
         location: code(16),
-        ..Atom::default()
+        ..Atom::named(number, [field(12, 16), residue, chain, field(76, 78)])?
     })
 }
 
@@ -106,13 +145,13 @@ fn residue_number(digits: &str) -> Option<i32> {
 }
 
 /// PDB2PQR and MDAnalysis separate the fields by spaces, off the columns, and may omit the chain.
-fn by_words(number: usize, line: &str) -> Option<Atom<'_>> {
+fn by_words(number: usize, line: &str) -> Option<Atom> {
     // The record's name may touch its serial number.
     let after_name = line.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let words: Vec<&str> = after_name
         .split_ascii_whitespace()
         .skip(1)
-        .take(7)
+        .take(10)
         .collect();
     let x = words.iter().position(|word| word.contains('.'))?;
     let (chain, label) = match words.get(2..x)? {
@@ -121,15 +160,18 @@ fn by_words(number: usize, line: &str) -> Option<Atom<'_>> {
         _ => return None,
     };
     let digits = label.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (b_factor, element) = match words.get(x + 3..)? {
+        [share, b_factor, rest @ ..] if !is_charge(share) => {
+            (atom::number(b_factor), rest.first().copied().unwrap_or(""))
+        }
+        _ => (None, ""),
+    };
     Some(Atom {
-        name: words[0],
-        residue: words[1],
-        chain,
         position: position(number, words.get(x..x + 3)?.try_into().ok()?).ok()?,
-        occupancy: 1.0,
+        b_factor: b_factor.unwrap_or(0.0),
         number: digits.parse().ok()?,
         insertion: label.as_bytes().get(digits.len()).copied().unwrap_or(0),
-        ..Atom::default()
+        ..Atom::named(number, [words[0], words[1], chain, element]).ok()?
     })
 }
 
@@ -143,7 +185,10 @@ mod tests {
     #[test]
     fn columns_may_touch() {
         let atom = parse(1, LINE).unwrap();
-        assert_eq!((atom.name, atom.residue, atom.chain), ("CA", "LYS", "A"));
+        assert_eq!(
+            (&*atom.name, &*atom.residue, &*atom.chain),
+            ("CA", "LYS", "A")
+        );
         assert_eq!(
             (atom.number, atom.insertion, atom.location),
             (48, b'A', b'B')
@@ -159,7 +204,7 @@ mod tests {
         ] {
             let atom = parse(1, line).unwrap();
             assert_eq!(
-                (atom.chain, atom.number, atom.position.z),
+                (&*atom.chain, atom.number, atom.position.z),
                 ("B", 1007, 3.25)
             );
         }

@@ -3,54 +3,67 @@
 //! The parsers are ours because `pdbtbx` refuses many files that predictors and simulation
 //! packages write, and building its full hierarchy takes longer than scoring does.
 
+use std::cell::LazyCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::assemble::assemble;
-use super::atom::Record;
-use super::{Atom, Backbone, ReadError, mmcif, pdb};
-use crate::input::Source;
-use crate::input::file_name::{extension, is_structure};
-use crate::input::walk::{Entry, walk};
-use crate::{Limits, Progress, Result};
-
-/// Room for hydrogens and a box of water around the largest model.
-const ATOMS_PER_RESIDUE: u64 = 100;
-const MANY_ATOMS: usize = 1 << 17;
-
-/// One model of a file, while its text is at hand.
-pub struct Model<'m> {
-    /// As in its [`Reading`].
-    pub path: &'m str,
-    pub backbone: Backbone,
-    pub atoms: &'m [Atom<'m>],
-    pub is_mmcif: bool,
-}
-
-impl Model<'_> {
-    /// For each atom, the residue of the backbone that it belongs to.
-    pub fn owners(&self) -> Vec<Option<usize>> {
-        let mut owners = vec![None; self.atoms.len()];
-        for (i, residue) in self.backbone.residues.iter().enumerate() {
-            let at = residue.atom as usize;
-            let belongs = |&k: &usize| self.atoms[k].shares_residue(&self.atoms[at]);
-            for k in (0..at)
-                .rev()
-                .take_while(belongs)
-                .chain((at..self.atoms.len()).take_while(belongs))
-            {
-                owners[k].get_or_insert(i);
-            }
-        }
-        owners
-    }
-}
+use super::backbone::Backbone;
+use super::error::ReadError;
+use super::frames::{Frame, Frames, within};
+use super::header::{Provenance, provenance};
+use super::model::{Model, StructureFormat};
+use super::{assembly, bcif, file_name, mmcif, pdb};
+use crate::error::Rejected;
+use crate::input::{File, Part, Source, Want, extension, walk};
+use crate::note::{Note, NoteKind};
+use crate::{Error, Limits, Progress, Result};
 
 /// What was made of one model, or why it could not be read.
 #[derive(Clone, Debug)]
 pub struct Reading<T> {
     /// The file's path, through any archive, with `#2` for the second of several models.
     pub path: String,
-    pub model: std::result::Result<T, ReadError>,
+    pub model: Result<T, ReadError>,
+}
+
+/// The models that were read, by path, and those that were not.
+pub fn split<T>(readings: Vec<Reading<T>>) -> (Vec<(String, T)>, Vec<Rejected>) {
+    let (mut models, mut rejected) = (Vec::new(), Vec::new());
+    for Reading { path, model } in readings {
+        match model {
+            Ok(model) => models.push((path, model)),
+            Err(error) => rejected.push(error.rejects(path)),
+        }
+    }
+    (models, rejected)
+}
+
+impl Model {
+    /// Every model with all its atoms. [`read_backbones`] needs a tenth of the memory.
+    pub fn read(
+        sources: &[Source],
+        limits: &Limits,
+        progress: &Progress,
+    ) -> Result<Vec<Reading<Self>>> {
+        read_models(sources, limits, progress, |model| model)
+    }
+
+    /// An experimental structure, which may have only Cα atoms. Of an ensemble, the first model
+    /// stands for all.
+    pub fn read_native(source: &Source, limits: &Limits, progress: &Progress) -> Result<Self> {
+        let first = |model: Self| {
+            let number = model
+                .name
+                .rsplit_once('#')
+                .map(|split| split.1.parse::<u32>());
+            (!matches!(number, Some(Ok(2..)))).then_some(model)
+        };
+        let reader = Reader::new(limits, progress, true);
+        let readings = reader.read(std::slice::from_ref(source), first)?;
+        let model = readings.into_iter().next().map(|reading| reading.model);
+        (model.and_then(Result::transpose))
+            .unwrap_or(Err(ReadError::NoAtoms))
+            .map_err(|error| Error::Input(format!("the native, {}: {error}", source.name())))
+    }
 }
 
 pub fn read_backbones(
@@ -68,129 +81,143 @@ pub fn read_models<T: Send>(
     progress: &Progress,
     keep: impl Fn(Model) -> T + Sync,
 ) -> Result<Vec<Reading<T>>> {
-    let count = AtomicU64::new(0);
-    let admit = || {
-        progress.check()?;
-        limits.check_decoys(count.fetch_add(1, Relaxed) + 1, "the number of models")
-    };
-    walk(sources, limits, progress, |entry| {
+    Reader::new(limits, progress, false).read(sources, keep)
+}
+
+struct Reader<'a> {
+    limits: &'a Limits,
+    progress: &'a Progress,
+    may_be_trace: bool,
+    count: AtomicU64,
+}
+
+impl<'a> Reader<'a> {
+    fn new(limits: &'a Limits, progress: &'a Progress, may_be_trace: bool) -> Self {
+        Self {
+            limits,
+            progress,
+            may_be_trace,
+            count: AtomicU64::new(0),
+        }
+    }
+
+    fn read<T: Send>(
+        &self,
+        sources: &[Source],
+        keep: impl Fn(Model) -> T + Sync,
+    ) -> Result<Vec<Reading<T>>> {
+        let want = |path: &str, named: bool, part: Option<Part>| {
+            let is_anothers = part.is_some_and(|part| file_name::is_ruled_out(part, path));
+            if is_anothers || (!named && file_name::is_never_a_model(path)) {
+                Want::Nothing
+            } else if extension(path).as_deref() == Some("bcif") {
+                Want::Bytes
+            } else {
+                Want::Lines
+            }
+        };
+        walk(sources, self.limits, self.progress, want, |file| match file
+            .part
+            .is_none_or(|part| file_name::is_in(part, file.path))
+        {
+            true => self.file(file, &keep),
+            false => Ok(Vec::new()),
+        })
+    }
+
+    fn file<T>(&self, file: File, keep: impl Fn(Model) -> T) -> Result<Vec<Reading<T>>> {
         let refusal = |error| {
             vec![Reading {
-                path: entry.path.to_owned(),
+                path: file.path.to_owned(),
                 model: Err(error),
             }]
         };
-        Ok(
-            match entry
-                .text
-                .clone()
-                .map(|text| parse(entry.path, text, limits, admit, &keep))
-            {
-                Ok(Ok(models)) if models.is_empty() && looks_like_a_model(&entry) => {
-                    refusal(ReadError::NoAtoms)
+        let bytes = match &file.bytes {
+            Ok(bytes) => bytes,
+            Err(error) => return Ok(refusal(error.clone().into())),
+        };
+        let mut readings = self.parse(file.path, bytes, keep)?;
+        let is_prose = !file.named && file_name::is_prose(file.path);
+        // A job's log may have a line that starts with "Atom".
+        if is_prose && matches!(readings[..], [Reading { model: Err(_), .. }]) {
+            readings.retain(|_| memchr::memmem::find(bytes, b" CA ").is_some());
+        }
+        let is_silent = || {
+            bytes.starts_with(b"SEQUENCE:") && memchr::memmem::find(bytes, b"_SEQUENCE:").is_some()
+        };
+        Ok(match readings.is_empty() {
+            true if is_silent() => refusal(ReadError::SilentFile),
+            true if !is_prose => refusal(ReadError::NoAtoms),
+            _ => readings,
+        })
+    }
+
+    fn parse<T>(
+        &self,
+        path: &str,
+        bytes: &[u8],
+        keep: impl Fn(Model) -> T,
+    ) -> Result<Vec<Reading<T>>> {
+        let is_binary = bcif::recognises(bytes);
+        let mut text = crate::text::decode(if is_binary { &[] } else { bytes });
+        // Text copied from a web page keeps its columns with no-break spaces.
+        if text.contains('\u{a0}') {
+            text = text.replace('\u{a0}', " ").into();
+        }
+        let provenance =
+            LazyCell::new(|| provenance(if is_binary { bytes } else { text.as_bytes() }));
+        let format = match is_binary || mmcif::recognises(&text) {
+            true => StructureFormat::Cif,
+            false => StructureFormat::Pdb,
+        };
+        let is_pdb = format == StructureFormat::Pdb;
+        let is_assembly = is_pdb
+            && text.contains("ENDMDL")
+            && (file_name::is_assembly(path) || *provenance == Provenance::Experiment)
+            && assembly::has_copies(&text);
+        let mut readings = Vec::new();
+        let finish = |frame: Frame, is_last: bool| {
+            self.progress.check()?;
+            let count = self.count.fetch_add(1, Relaxed) + 1;
+            self.limits.check_decoys(count, "the number of models")?;
+            let path = match is_last && readings.is_empty() {
+                true => path.to_owned(),
+                false => format!("{path}#{}", readings.len() + 1),
+            };
+            let model = frame.and_then(|atoms| {
+                let (name, may_be_trace) = (path.clone(), self.may_be_trace);
+                let mut model =
+                    Model::assembled(name, atoms, format, may_be_trace, || *provenance)?;
+                within(self.limits, model.backbone.len() as u64)?;
+                let notes = &mut model.backbone.notes;
+                if is_assembly {
+                    let text = "its MODELs are read as the copies of one assembly";
+                    notes.insert(0, Note::new(NoteKind::Assembly, text));
                 }
-                Ok(models) => models?,
-                Err(error) => refusal(error),
-            },
-        )
-    })
-}
-
-/// Whether a file without atoms is a failed model, rather than something kept beside models.
-fn looks_like_a_model(entry: &Entry) -> bool {
-    // CASP's files have no extension: BAKER_TS1.
-    let is_casp = || {
-        entry
-            .path
-            .rsplit('/')
-            .next()
-            .is_some_and(|name| name.contains("TS"))
-    };
-    entry.named || is_structure(entry.path) || (extension(entry.path).is_none() && is_casp())
-}
-
-fn parse<T>(
-    file: &str,
-    text: &str,
-    limits: &Limits,
-    admit: impl Fn() -> Result<()>,
-    keep: impl Fn(Model) -> T,
-) -> Result<Vec<Reading<T>>> {
-    // Text copied from a web page keeps its columns with no-break spaces.
-    let respaced = text.contains('\u{a0}').then(|| text.replace('\u{a0}', " "));
-    let text = respaced.as_deref().unwrap_or(text);
-    let is_mmcif = mmcif::recognises(text);
-    let within = |residues: u64| {
-        limits
-            .check_residues(residues, "the number of residues")
-            .map_err(|error| ReadError::File(error.to_string()))
-    };
-    let mut readings = Vec::new();
-    // A model is finished only once it is known whether another follows, which decides its name.
-    let mut finish = |atoms: &[Atom], fault: Option<ReadError>, is_last: bool| {
-        admit()?;
-        let path = if is_last && readings.is_empty() {
-            file.to_owned()
-        } else {
-            format!("{file}#{}", readings.len() + 1)
+                let is_cut_off = if is_pdb {
+                    pdb::is_cut_off
+                } else {
+                    mmcif::is_cut_off
+                };
+                if is_last && is_cut_off(&text) {
+                    let text = "the file stops among its atoms; it may be truncated";
+                    notes.insert(0, Note::new(NoteKind::Truncated, text));
+                }
+                Ok(keep(model))
+            });
+            readings.push(Reading { path, model });
+            Ok(())
         };
-        let backbone = fault.map_or_else(|| assemble(atoms), Err);
-        let backbone =
-            backbone.and_then(|backbone| within(backbone.len() as u64).map(|()| backbone));
-        let model = backbone.map(|backbone| {
-            keep(Model {
-                path: &path,
-                backbone,
-                atoms,
-                is_mmcif,
-            })
-        });
-        readings.push(Reading { path, model });
-        Ok(())
-    };
-    let mut atoms = Vec::with_capacity((text.len() / 80).min(1 << 14));
-    let (mut fault, mut begun, mut ended, mut alphas) = (None, false, false, 0);
-    let mut take = |record| {
-        let Record::Atom(atom) = record else {
-            ended = begun;
-            return Ok(());
-        };
-        if std::mem::take(&mut ended) {
-            finish(&atoms, fault.take(), false)?;
-            atoms.clear();
-            alphas = 0;
+        let mut frames = Frames::new(self.limits, bytes.len(), finish);
+        let take = |record| frames.take(record);
+        let records = || pdb::records(&text, extension(path).as_deref() == Some("pqr"));
+        match format {
+            _ if is_binary => bcif::read(bytes, take)?,
+            _ if is_assembly => assembly::joined(records()).try_for_each(take)?,
+            StructureFormat::Cif => mmcif::read(&text, take)?,
+            StructureFormat::Pdb => records().try_for_each(take)?,
         }
-        begun = true;
-        if atoms.len() == MANY_ATOMS && fault.is_none() {
-            // Doubling from here on would take three times what the limit allows.
-            let most = limits
-                .residues
-                .saturating_add(1)
-                .saturating_mul(ATOMS_PER_RESIDUE);
-            let more = (text.len() / 40)
-                .min(most as usize)
-                .saturating_sub(MANY_ATOMS);
-            fault = atoms
-                .try_reserve_exact(more)
-                .err()
-                .map(|_| ReadError::NoMemory);
-        }
-        if fault.is_none() {
-            // A first sign of too many residues, with room for calcium and alternate locations.
-            alphas += u64::from(atom.as_ref().is_ok_and(|atom| atom.name == "CA"));
-            fault = atom
-                .map(|atom| atoms.push(atom))
-                .and_then(|()| within((atoms.len() as u64 / ATOMS_PER_RESIDUE).max(alphas / 4)))
-                .err();
-        }
-        Ok(())
-    };
-    match is_mmcif {
-        true => mmcif::read(text, &mut take)?,
-        false => pdb::records(text).try_for_each(&mut take)?,
+        frames.close()?;
+        Ok(readings)
     }
-    if begun {
-        finish(&atoms, fault, true)?;
-    }
-    Ok(readings)
 }

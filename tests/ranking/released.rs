@@ -46,6 +46,8 @@ fn ranker_files_of_format_1_give_every_output_as_they_did() {
     for (line, mut frozen) in frozen.as_object().unwrap().clone() {
         // It is named by its path.
         frozen.as_object_mut().unwrap().remove("ranker");
+        // The release took the script beside the examples for a damaged model.
+        frozen.as_object_mut().unwrap().remove("skipped");
         assert_kept(&here.json(&line), &frozen, &line);
     }
 }

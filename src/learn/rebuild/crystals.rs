@@ -34,7 +34,7 @@ pub(super) fn load(
     let readings = read_models(sources, limits, progress, |model| {
         let chis = measure(&model, &names);
         let has_side_chains = chis.iter().any(|chis| !chis.is_empty());
-        let role = match Sha256::digest(model.path.rsplit('/').next().unwrap_or_default())[0] % 5 {
+        let role = match Sha256::digest(model.name.rsplit('/').next().unwrap_or_default())[0] % 5 {
             0 if has_side_chains => Use::Test,
             1 if has_side_chains => Use::Field,
             _ => Use::Encoder,
@@ -65,7 +65,10 @@ fn measure(model: &Model, names: &[Vec<[&str; 4]>; 20]) -> Vec<Vec<f32>> {
     let mut atoms = vec![Vec::new(); model.backbone.len()];
     for (atom, owner) in model.atoms.iter().zip(model.owners()) {
         if let Some(i) = owner {
-            atoms[i].push((atom.name, (atom.position - model.backbone.origin).as_vec3()));
+            atoms[i].push((
+                atom.name.as_str(),
+                (atom.position - model.backbone.origin).as_vec3(),
+            ));
         }
     }
     let chis = |(residue, atoms): (&crate::structure::Residue, &Vec<(&str, glam::Vec3)>)| {

@@ -4,13 +4,14 @@ use axum::extract::{Request, State};
 use axum::response::Response;
 
 use super::bodies::{Binary, ModelPart, ModelText};
-use crate::ranking::{Packing, StructureFile};
+use crate::ranking::Packing;
 use crate::service::app::Shared;
 use crate::service::problem::Result;
 use crate::service::query::FormatParameter;
 use crate::service::submit::submit;
 use crate::service::tasks::Kind;
 use crate::service::tasks::structures::Parameters;
+use crate::structure::StructureFile;
 
 /// Build a model's most probable side chains
 ///

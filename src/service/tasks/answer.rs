@@ -9,8 +9,9 @@ use crate::Format;
 use crate::format::json;
 use crate::learn::Evaluation;
 use crate::pka::{Ensemble, Joined, Predictions, Study};
-use crate::ranking::{self, Inspection, Packing, Ranking, StructureFile};
+use crate::ranking::{self, Inspection, Packing, Ranking};
 use crate::service::problem::{Problem, Result};
+use crate::structure::StructureFile;
 
 pub fn media_type(format: Format) -> &'static str {
     match format {

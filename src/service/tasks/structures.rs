@@ -6,10 +6,11 @@ use utoipa::IntoParams;
 use super::answer::Answer;
 use super::plan::{Context, Plan};
 use crate::input::Source;
-use crate::ranking::{self, StructureFormat};
+use crate::ranking;
 use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::upload::Intake;
+use crate::structure::StructureFormat;
 use crate::{Error, Format};
 
 #[derive(Deserialize, IntoParams)]

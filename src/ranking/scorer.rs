@@ -1,98 +1,100 @@
 //! What is known of a target, and the report on one decoy that is scored against it.
 
-use super::score::{Placed, Scored, Unfit};
-use super::{Decoy, RankInput, RankOptions, Ranker, ResidueScore, pool};
+use super::options::{ConfidenceUse, RankInput, RankOptions};
+use super::placed::{Placed, Unfit};
+use super::pool;
+use super::ranker::Ranker;
+use super::report::{Decoy, ResidueScore};
+use super::score::Scored;
 use crate::compare::{Native, Similarity};
-use crate::input::Source;
+use crate::note::{self, Note, NoteKind};
 use crate::sequence::Sequence;
-use crate::structure::{Backbone, read_backbones};
+use crate::structure::{Backbone, Model};
 use crate::{Error, Limits, Progress, Result};
 
-pub(crate) fn target(given: Option<Sequence>, models: &[Sequence]) -> Option<Sequence> {
-    given.map_or_else(
-        || Sequence::consensus(models),
-        |given| Some(given.repeated_as_in(models)),
-    )
-}
-
-/// An NMR native has many models; the first stands for them.
-fn first_model(source: &Source, limits: &Limits, progress: &Progress) -> Result<Backbone> {
-    let reading = read_backbones(std::slice::from_ref(source), limits, progress)?
-        .into_iter()
-        .next();
-    let model = reading.map_or(Err(crate::structure::ReadError::NoAtoms), |reading| {
-        reading.model
-    });
-    model.map_err(|error| Error::Input(format!("the native, {}: {error}", source.name())))
-}
-
 /// What the user has said of the target.
-pub(crate) struct Truths {
-    pub sequence: Option<Sequence>,
+pub(super) struct Given {
+    sequence: Option<Sequence>,
     native: Option<Backbone>,
 }
 
-impl Truths {
-    pub fn read(input: &RankInput, limits: &Limits, progress: &Progress) -> Result<Self> {
-        let sequence = input.sequence.as_deref().map(Sequence::parse).transpose()?;
-        limits.check_residues(
-            sequence.as_ref().map_or(0, Sequence::len) as u64,
-            "the sequence's length",
-        )?;
-        let native = input
-            .native
-            .as_ref()
-            .map(|source| first_model(source, limits, progress))
-            .transpose()?;
+impl Given {
+    pub fn new(sequence: Option<&str>, native: Option<Model>, limits: &Limits) -> Result<Self> {
+        let sequence = sequence.map(Sequence::parse).transpose()?;
+        let length = sequence.as_ref().map_or(0, Sequence::len);
+        limits.check_residues(length as u64, "the sequence's length")?;
+        let native = native.map(|native| native.backbone);
         Ok(Self { sequence, native })
     }
 
-    /// The job of scoring models that have these sequences.
-    pub fn job<'a>(
-        self,
-        sequences: &[Sequence],
-        ranker: &'a Ranker,
-        options: &'a RankOptions,
-    ) -> Result<Job<'a>> {
-        let target = if options.mixed {
-            None
-        } else {
-            target(self.sequence, sequences)
-        };
-        let native = self.native.filter(|_| !sequences.is_empty()).map(|native| {
-            let own = Sequence::of(&native);
-            Native::new(native, target.as_ref().unwrap_or(&own)).ok_or_else(|| {
-                Error::Input(
-                    "the native is some other protein: its sequence is not the target's".into(),
-                )
-            })
-        });
-        Ok(Job {
-            ranker,
-            options,
-            native: native.transpose()?,
-            target,
-        })
+    pub fn read(input: &RankInput, limits: &Limits, progress: &Progress) -> Result<Self> {
+        let native = (input.native.as_ref()).map(|file| Model::read_native(file, limits, progress));
+        Self::new(input.sequence.as_deref(), native.transpose()?, limits)
+    }
+
+    /// The target of models that have these sequences.
+    pub fn target(&self, models: &[Sequence]) -> Option<Sequence> {
+        match &self.sequence {
+            Some(given) => Some(given.clone().repeated_as_in(models)),
+            None => Sequence::consensus(models),
+        }
     }
 }
 
-pub(crate) struct Job<'a> {
+/// Scores the decoys of one target.
+pub(super) struct Scorer<'a> {
     ranker: &'a Ranker,
     options: &'a RankOptions,
     pub target: Option<Sequence>,
     native: Option<Native>,
 }
 
-impl Job<'_> {
+impl<'a> Scorer<'a> {
+    /// For models that have these sequences.
+    pub fn new(
+        given: Given,
+        sequences: &[Sequence],
+        ranker: &'a Ranker,
+        options: &'a RankOptions,
+    ) -> Result<Self> {
+        let target = match options.mixed {
+            true => None,
+            false => given.target(sequences),
+        };
+        let native = given
+            .native
+            .filter(|_| !sequences.is_empty())
+            .map(|native| {
+                let own = Sequence::of(&native);
+                Native::new(native, target.as_ref().unwrap_or(&own)).ok_or_else(|| {
+                    Error::Input(
+                        "the native is some other protein: its sequence is not the target's".into(),
+                    )
+                })
+            });
+        Ok(Self {
+            ranker,
+            options,
+            native: native.transpose()?,
+            target,
+        })
+    }
+
     pub fn decoy(
         &self,
         path: &str,
         backbone: Backbone,
     ) -> Result<(Decoy, Option<pool::Trace>), Unfit> {
-        let placed = match &self.target {
+        let mut placed = match &self.target {
             Some(target) => Placed::on(target, backbone)?,
             None => Placed::alone(backbone),
         };
+        if let Some(partners) = &self.options.partners {
+            partners.sides(&placed.backbone)?;
+        }
+        if self.options.confidence == ConfidenceUse::Ignore {
+            (placed.backbone.residues.iter_mut()).for_each(|residue| residue.plddt = None);
+        }
         let scored = self.ranker.assess(&placed.backbone)?;
         let similarity = self
             .native
@@ -101,12 +103,14 @@ impl Job<'_> {
         let (scoring, total, backbone) = (self.ranker.scoring(), &scored.total, &placed.backbone);
         let mut notes = backbone.notes.clone();
         if !scored.converged {
-            notes
-                .push("belief propagation did not converge; the free energy is approximate".into());
+            let text = "belief propagation did not converge; the free energy is approximate";
+            notes.push(Note::new(NoteKind::NotConverged, text));
         }
         if self.native.is_some() && similarity.is_none() {
-            notes.push("not compared with the native: their sequences share too little".into());
+            let text = "not compared with the native: their sequences share too little";
+            notes.push(Note::new(NoteKind::NotCompared, text));
         }
+        let (notes, note_kinds) = note::unzip(notes);
         let decoy = Decoy {
             name: path.to_owned(),
             score: if self.options.mixed {
@@ -125,6 +129,7 @@ impl Job<'_> {
             breaks: placed.breaks,
             converged: scored.converged,
             notes,
+            note_kinds,
             rmsd: similarity.as_ref().map(|found| found.rmsd),
             gdt_ts: similarity.as_ref().map(|found| found.gdt_ts),
             tm_score: similarity.as_ref().map(|found| found.tm_score),
@@ -171,6 +176,7 @@ impl Job<'_> {
                         .as_ref()
                         .map(|_| features.quality as f32),
                     lddt: similarity.and_then(|found| found.residue_lddt[i]),
+                    atom: residue.atom,
                 }
             };
         residues.map(describe).collect()

@@ -2,17 +2,17 @@
 
 use std::io::{Read, Result, Seek, SeekFrom};
 
-/// The function is given the size of each read, and may fail it.
+/// The function is given the outcome of each read, and may change it.
 pub(super) struct Watched<R, F>(pub R, pub F);
 
-impl<R: Read, F: FnMut(u64) -> Result<()>> Read for Watched<R, F> {
+impl<R: Read, F: FnMut(Result<u64>) -> Result<u64>> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         // So that a read of 0 always means the end.
         if buffer.is_empty() {
             return Ok(0);
         }
-        let read = self.0.read(buffer)?;
-        (self.1)(read as u64).map(|()| read)
+        let read = self.0.read(buffer).map(|read| read as u64);
+        (self.1)(read).map(|read| read as usize)
     }
 }
 

@@ -8,11 +8,14 @@ use crate::ranking::Ranking;
 use crate::{Format, Result};
 
 /// The numbers that people look at, with their decimals.
-const SHOWN: [(&str, usize); 12] = [
+const SHOWN: &[(&str, usize)] = &[
     ("score", 2),
     ("probability", 3),
     ("quality", 3),
     ("pool_quality", 3),
+    ("plddt", 3),
+    ("iptm", 3),
+    ("ipsae", 3),
     ("free_energy", 1),
     ("entropy", 1),
     ("length", 0),
@@ -21,6 +24,7 @@ const SHOWN: [(&str, usize); 12] = [
     ("gdt_ts", 3),
     ("tm_score", 3),
     ("lddt", 3),
+    ("dockq", 3),
 ];
 
 #[derive(clap::Args)]
@@ -41,8 +45,11 @@ impl RankingOutput {
             Some(format) => ranking.render(format, self.target.as_deref()),
             None => table(ranking).into_bytes(),
         };
-        if !matches!(self.format, Format::Table | Format::Json) {
-            output::tell(left_out("rejected", &ranking.rejected));
+        let has_residues = ranking.decoys.iter().any(|decoy| decoy.residues.is_some());
+        match self.format {
+            Format::Table | Format::Json => {}
+            Format::Tsv if !has_residues => output::tell(left_out("rejected", &ranking.rejected)),
+            _ => output::tell_notes(&ranking.remarks().collect::<Vec<_>>()),
         }
         output::write(self.output.as_deref(), &bytes)
     }

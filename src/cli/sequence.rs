@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::output;
 use super::watch::watch;
-use crate::input::Source;
+use crate::input::{Source, read_files};
 use crate::ranking::{self, RankInput};
-use crate::{Error, Limits, Result};
+use crate::sequence::GivenSequence;
+use crate::{Error, Limits, Progress, Result};
 
 /// Print the target's sequence, as `rank` would infer it from the models
 #[derive(clap::Args)]
@@ -33,15 +34,16 @@ pub struct Models {
 
 impl Models {
     pub fn input(&self, limits: &Limits) -> Result<RankInput> {
-        let read = |given: &str| match std::fs::read(given) {
-            Err(_)
-                if given
-                    .bytes()
-                    .all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b)) =>
-            {
-                Ok(given.to_owned())
+        let read = |given: &str| {
+            let is_letters = (given.bytes()).all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b));
+            if is_letters && !std::path::Path::new(given).is_file() {
+                return Ok(given.to_owned());
             }
-            bytes => Ok(crate::text::decode(&bytes.map_err(Error::io(given))?).into_owned()),
+            let source = [Source::argument(given, limits)?];
+            match &read_files(&source, |_| true, limits, &Progress::default())?[..] {
+                [file] => Ok(crate::text::decode(&file.bytes).into_owned()),
+                _ => Err(Error::Input(format!("{given}: expected one FASTA file"))),
+            }
         };
         let sequence = self.sequence.as_deref().map(read).transpose()?;
         Ok(RankInput {
@@ -56,7 +58,9 @@ impl Models {
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
     let input = arguments.models.input(limits)?;
-    let sequence = watch(|progress| ranking::target_sequence(&input, limits, progress))?;
+    let GivenSequence { sequence, notes } =
+        watch(|progress| ranking::target_sequence(&input, limits, progress))?;
+    output::tell_notes(&crate::note::unzip(notes).0);
     output::write(
         arguments.output.as_deref(),
         format!(">target\n{sequence}\n").as_bytes(),

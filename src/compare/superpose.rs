@@ -57,7 +57,11 @@ pub(crate) fn fit(pairs: &[(Vec3, Vec3)]) -> Affine3A {
 }
 
 pub(crate) fn rmsd(pairs: &[(Vec3, Vec3)]) -> f64 {
-    let motion = fit(pairs);
+    deviation(pairs, fit(pairs))
+}
+
+/// The RMSD under a given motion.
+pub(super) fn deviation(pairs: &[(Vec3, Vec3)], motion: Affine3A) -> f64 {
     let squared = pairs
         .iter()
         .map(|&(moving, fixed)| f64::from(motion.transform_point3(moving).distance_squared(fixed)));

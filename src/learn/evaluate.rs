@@ -147,8 +147,9 @@ pub(crate) fn measure_with(
         .zip(&scores[1..])
         .map(trace)
         .collect();
+    let sequence = crate::sequence::Sequence::of(&target.examples[0].placed.backbone);
     let pooled: Vec<f64> = std::iter::once(0.0)
-        .chain(pool::qualities(&traces, progress)?)
+        .chain(pool::qualities(traces, &sequence, progress)?)
         .map(|quality| -quality)
         .collect();
     Ok(TargetResult {

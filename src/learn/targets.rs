@@ -157,7 +157,9 @@ fn examples(
     let too_few =
         |count: usize| format!("too few decoys: {count}; expected at least {FEWEST_DECOYS}");
     let sequences: Vec<Sequence> = decoys.iter().map(|decoy| Sequence::of(&decoy.1)).collect();
-    let modelled = Sequence::consensus(&sequences).ok_or_else(|| too_few(0))?;
+    let modelled = Sequence::consensus(&sequences, progress)
+        .map_err(|error| error.to_string())?
+        .ok_or_else(|| too_few(0))?;
     let native = Native::new(backbone.clone(), &modelled)
         .ok_or("its native is some other protein: its sequence is not the decoys'")?;
     let mut target = native.sequence().clone();

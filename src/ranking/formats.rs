@@ -52,6 +52,18 @@ fn columns(decoy: &Decoy) -> Vec<Column> {
         ("gdt_ts", decoy.gdt_ts),
         ("tm_score", decoy.tm_score),
         ("lddt", decoy.lddt),
+        ("dockq", decoy.dockq),
+        ("fnat", decoy.fnat),
+        ("irmsd", decoy.irmsd),
+        ("lrmsd", decoy.lrmsd),
+    ]);
+    let own = decoy.confidence.as_ref();
+    columns.extend([
+        ("plddt", own.and_then(|own| own.plddt)),
+        ("ptm", own.and_then(|own| own.ptm)),
+        ("iptm", own.and_then(|own| own.iptm)),
+        ("ipsae", own.and_then(|own| own.ipsae)),
+        ("ranking_score", own.and_then(|own| own.ranking_score)),
     ]);
     columns
 }
@@ -94,6 +106,18 @@ impl Ranking {
         (used.iter().map(|&k| all[0][k].0).collect(), rows.collect())
     }
 
+    /// A line for each note of each decoy, and for each model that was rejected: for the formats
+    /// that have no column for them.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let noted = self.decoys.iter().flat_map(|decoy| {
+            (decoy.notes.iter()).map(move |note| format!("{}: {note}", decoy.name))
+        });
+        let rejected = (self.rejected.iter()).map(|r| format!("rejected {}: {}", r.name, r.reason));
+        rejected
+            .chain(noted)
+            .map(|line| line.replace(char::is_control, " "))
+    }
+
     fn tsv(&self) -> String {
         let (names, rows) = self.numbers();
         let mut text = format!("rank\tname\t{}\tconverged\tnotes\n", names.join("\t"));
@@ -124,7 +148,7 @@ impl Ranking {
 
     fn residue_tsv(&self) -> String {
         let mut text = String::from(
-            "rank\tname\tchain\tnumber\tresidue\tfree_energy\tentropy\tquality\tlddt\n",
+            "rank\tname\tchain\tnumber\tresidue\tfree_energy\tentropy\tquality\tlddt\tplddt\n",
         );
         let show = |value: Option<f32>| value.map_or(String::new(), |value| value.to_string());
         for decoy in &self.decoys {
@@ -137,7 +161,7 @@ impl Ranking {
                     .unwrap_or("");
                 let _ = writeln!(
                     text,
-                    "{}\t{name}\t{}\t{}{code}\t{}\t{}\t{}\t{}\t{}",
+                    "{}\t{name}\t{}\t{}{code}\t{}\t{}\t{}\t{}\t{}\t{}",
                     decoy.rank,
                     cell(&r.chain),
                     r.number,
@@ -145,7 +169,8 @@ impl Ranking {
                     r.free_energy,
                     r.entropy,
                     show(r.quality),
-                    show(r.lddt)
+                    show(r.lddt),
+                    show(r.plddt)
                 );
             }
         }

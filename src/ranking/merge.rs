@@ -1,9 +1,29 @@
 //! Joining the rankings of shards into the ranking that one run would have given.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::Ranking;
+use super::report::Ranking;
 use crate::{Error, Result};
+
+/// Several pools may each have been cut into N parts, so each K must be there as often as the others.
+fn check_whole(parts: &[[u64; 2]]) -> Result<()> {
+    let mut counts: BTreeMap<u64, HashMap<u64, usize>> = BTreeMap::new();
+    for &[k, n] in parts {
+        *counts.entry(n).or_default().entry(k).or_default() += 1;
+    }
+    for (n, counts) in counts {
+        let most = counts.values().max();
+        let missing = (1..=n).filter(|k| counts.get(k) < most).take(20);
+        let missing: Vec<String> = missing.map(|k| format!("part {k}/{n}")).collect();
+        if !missing.is_empty() {
+            return Err(Error::Input(format!(
+                "the shards lack {}; to merge only these, use `shard`",
+                missing.join(", ")
+            )));
+        }
+    }
+    Ok(())
+}
 
 /// Each shard comes with the name of its file, for messages.
 pub fn merge(shards: Vec<(String, Ranking)>, is_shard: bool) -> Result<Ranking> {
@@ -47,11 +67,19 @@ pub fn merge(shards: Vec<(String, Ranking)>, is_shard: bool) -> Result<Ranking> 
     let mut merged = Ranking {
         decoys: Vec::new(),
         rejected: Vec::new(),
-        ..model.clone()
+        parts: Vec::new(),
+        ranker: model.ranker.clone(),
+        ranker_digest: model.ranker_digest.clone(),
+        sequence: model.sequence.clone(),
     };
     for (_, shard) in shards {
         merged.decoys.extend(shard.decoys);
         merged.rejected.extend(shard.rejected);
+        merged.parts.extend(shard.parts);
+    }
+    merged.parts.sort_unstable();
+    if !is_shard {
+        check_whole(&std::mem::take(&mut merged.parts))?;
     }
     let rejects = merged
         .rejected

@@ -1,6 +1,8 @@
 //! Rankers: their file, scoring a model and a pool of models, and the reports on them.
 
 mod annotate;
+mod confidence;
+mod copies;
 pub(crate) mod features;
 mod format_1;
 mod formats;
@@ -22,6 +24,7 @@ mod scorer;
 mod training;
 
 pub use annotate::annotate;
+pub use confidence::PredictorConfidence;
 pub use features::Features;
 pub use formats::Format;
 pub use inspect::{Inspection, inspect};

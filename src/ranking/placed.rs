@@ -1,10 +1,12 @@
 //! A decoy laid on its target's sequence.
 
+use std::ops::Range;
+
 use crate::energy::TooDense;
 use crate::error::{Rejected, RejectedKind};
 use crate::note::NoteKind;
 use crate::sequence::Sequence;
-use crate::structure::{AminoAcid, Backbone, Link, PartnersError};
+use crate::structure::{AminoAcid, Backbone, Link, Neighbours, PartnersError, Side};
 
 /// Why a decoy that was read cannot be ranked.
 #[derive(Debug, thiserror::Error)]
@@ -41,13 +43,52 @@ pub(crate) struct Placed {
     pub breaks: usize,
 }
 
+/// For each chain: highest if it is on a side, then if it is `first`, then by its contacts with that.
+fn priorities(backbone: &Backbone, first: u32, sides: Option<&[Option<Side>]>) -> Vec<usize> {
+    /// Between Cα atoms, in ångströms.
+    const CONTACT: f32 = 10.0;
+    let own = backbone.residues.iter().filter(|r| r.chain == first);
+    let neighbours = Neighbours::new(&own.map(|r| r.ca).collect::<Vec<_>>());
+    let mut priorities = vec![0; backbone.chains.len()];
+    for residue in &backbone.residues {
+        priorities[residue.chain as usize] += neighbours.around(residue.ca, CONTACT).len();
+    }
+    priorities[first as usize] = usize::MAX - 1;
+    for (priority, side) in priorities.iter_mut().zip(sides.unwrap_or_default()) {
+        *priority = side.map_or(*priority, |_| usize::MAX);
+    }
+    priorities
+}
+
 impl Placed {
     /// Residues beyond the target are left out, and mutations undone: neither may earn anything.
-    pub fn on(target: &Sequence, mut backbone: Backbone) -> Result<Self, Unfit> {
-        let found = target
-            .place(&Sequence::of(&backbone))
+    pub fn on(target: &Sequence, backbone: Backbone) -> Result<Self, Unfit> {
+        Self::with_sides(target, backbone, None)
+    }
+
+    /// Of more copies of a chain than the target has, those that are on a side are kept, or else
+    /// those that touch the first chain.
+    pub fn with_sides(
+        target: &Sequence,
+        mut backbone: Backbone,
+        sides: Option<&[Option<Side>]>,
+    ) -> Result<Self, Unfit> {
+        let (sequence, chains) = (Sequence::of(&backbone), target.chains());
+        let mut found = target
+            .place(&sequence)
             .ok_or(Unfit::OtherProtein)?
             .positions;
+        let is_dropped = |chain: Range<usize>| found[chain].iter().all(Option::is_none);
+        if (chains.len() > 1 || sides.is_some()) && sequence.chains().into_iter().any(is_dropped) {
+            let kept = found.iter().position(Option::is_some).unwrap_or(0);
+            let priorities = priorities(&backbone, backbone.residues[kept].chain, sides);
+            let priority = |i: usize| priorities[backbone.residues[i].chain as usize];
+            let count = found.iter().flatten().count();
+            let again = target
+                .place_by(&sequence, priority)
+                .filter(|again| 2 * again.count() > count);
+            found = again.map_or(found, |again| again.positions);
+        }
         let (mut extra, mut changed) = (Vec::new(), Vec::new());
         for (i, position) in found.iter().enumerate() {
             let residue = backbone.residues[i];
@@ -99,7 +140,7 @@ impl Placed {
             backbone,
             positions,
             target_length: target.len(),
-            target_ends: target.chains().iter().map(|chain| chain.end).collect(),
+            target_ends: chains.iter().map(|chain| chain.end).collect(),
             breaks,
         })
     }

@@ -9,6 +9,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::placed::Placed;
+use crate::compare::Reference;
+use crate::sequence::Sequence;
 use crate::simd::load;
 use crate::structure::Neighbours;
 use crate::{Progress, Result};
@@ -51,6 +53,16 @@ impl Trace {
         }
     }
 
+    /// Gives the residue at each position in the target another.
+    fn move_to(&mut self, positions: &[Option<usize>]) {
+        let before = std::mem::replace(&mut self.points, vec![Vec3::NAN; positions.len()]);
+        for (point, position) in before.into_iter().zip(positions) {
+            if let Some(k) = *position {
+                self.points[k] = point;
+            }
+        }
+    }
+
     /// Padded to whole vectors; an absent residue is very far from everything.
     fn distances(&self, pairs: &[(u32, u32)]) -> Vec<f32> {
         let mut distances: Vec<f32> = pairs
@@ -84,7 +96,12 @@ impl Trace {
     }
 }
 
-pub(crate) fn qualities(traces: &[Trace], progress: &Progress) -> Result<Vec<f64>> {
+pub(crate) fn qualities(
+    mut traces: Vec<Trace>,
+    target: &Sequence,
+    progress: &Progress,
+) -> Result<Vec<f64>> {
+    relabel(&mut traces, target, progress)?;
     let mut order: Vec<&Trace> = traces.iter().collect();
     order.sort_by(|a, b| a.score.total_cmp(&b.score));
     progress.start("pooling", 2 * traces.len());
@@ -115,6 +132,21 @@ pub(crate) fn qualities(traces: &[Trace], progress: &Progress) -> Result<Vec<f64
         progress.step().map(|()| expected / total)
     };
     traces.par_iter().map(quality).collect()
+}
+
+/// Copies of a chain may come in any order: each decoy's are put in that of the best decoy.
+fn relabel(traces: &mut [Trace], target: &Sequence, progress: &Progress) -> Result<()> {
+    let best = traces.iter().min_by(|a, b| a.score.total_cmp(&b.score));
+    let Some(best) = best.filter(|_| target.chains().len() > 1) else {
+        return Ok(());
+    };
+    let reference = Reference::new(target.clone(), best.points.clone());
+    traces.par_iter_mut().try_for_each(|trace| {
+        if let Some(positions) = reference.map(target, &trace.points) {
+            trace.move_to(&positions);
+        }
+        progress.check()
+    })
 }
 
 type Compared<'a> = (Vec<(u32, u32)>, Vec<(&'a Trace, Vec<f32>)>);

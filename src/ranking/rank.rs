@@ -8,8 +8,9 @@ use super::ranker::Ranker;
 use super::report::Ranking;
 use super::scorer::{Given, Scorer};
 use crate::error::Rejected;
-use crate::sequence::Sequence;
-use crate::structure::{Backbone, Model, read_backbones, read_models, split};
+use crate::input::Part;
+use crate::sequence::{GivenSequence, Sequence};
+use crate::structure::{Backbone, Model, read_models, read_predictions, split};
 use crate::{Error, Limits, Progress, Result};
 
 pub fn rank(
@@ -21,8 +22,16 @@ pub fn rank(
 ) -> Result<Ranking> {
     options.check(input.sequence.is_some())?;
     let given = Given::read(input, limits, progress)?;
-    let (models, rejected) = split(read_backbones(&input.decoys, limits, progress)?);
-    ranked(models, rejected, given, ranker, options, progress)
+    let (models, rejected) = split(read_predictions(
+        &input.decoys,
+        limits,
+        progress,
+        |model| given.keep(model),
+    )?);
+    let mut ranking = ranked(models, rejected, given, ranker, options, progress)?;
+    let part = input.decoys.first().and_then(|source| source.part);
+    ranking.parts.extend(part.map(Part::numbers));
+    Ok(ranking)
 }
 
 /// As [`rank`], for models that are already in memory.
@@ -42,15 +51,9 @@ pub fn rank_models(
         limits.check_residues(model.backbone.len() as u64, what)?;
     }
     let given = Given::new(sequence, native, limits)?;
-    let models = models.into_iter().map(|model| (model.name, model.backbone));
-    ranked(
-        models.collect(),
-        Vec::new(),
-        given,
-        ranker,
-        options,
-        progress,
-    )
+    let named = |model: Model| (model.name.clone(), given.keep(model));
+    let models = models.into_iter().map(named).collect();
+    ranked(models, Vec::new(), given, ranker, options, progress)
 }
 
 fn ranked(
@@ -62,7 +65,7 @@ fn ranked(
     progress: &Progress,
 ) -> Result<Ranking> {
     let sequences: Vec<Sequence> = models.iter().map(|model| Sequence::of(&model.1)).collect();
-    let scorer = Scorer::new(given, &sequences, ranker, options)?;
+    let scorer = Scorer::new(given, &sequences, ranker, options, progress)?;
     drop(sequences);
 
     progress.start("scoring", models.len());
@@ -84,8 +87,13 @@ fn ranked(
             Err(reject) => rejected.push(reject),
         }
     }
-    for (decoy, quality) in decoys.iter_mut().zip(pool::qualities(&traces, progress)?) {
-        decoy.pool_quality = Some(quality);
+    if let Some(target) = scorer.target.as_ref().filter(|_| options.pool) {
+        for (decoy, quality) in decoys
+            .iter_mut()
+            .zip(pool::qualities(traces, target, progress)?)
+        {
+            decoy.pool_quality = Some(quality);
+        }
     }
     let ranking = Ranking {
         ranker: ranker.name().to_owned(),
@@ -93,6 +101,7 @@ fn ranked(
         sequence: scorer.target.map(|target| target.to_string()),
         decoys,
         rejected,
+        parts: Vec::new(),
     };
     ranking.settled(options.shard)
 }
@@ -102,14 +111,16 @@ pub fn target_sequence(
     input: &RankInput,
     limits: &Limits,
     progress: &Progress,
-) -> Result<Sequence> {
+) -> Result<GivenSequence> {
     let given = Given::read(input, limits, progress)?;
     let (models, rejected) = split(read_models(&input.decoys, limits, progress, |model| {
         Sequence::of(&model.backbone)
     })?);
     let sequences: Vec<Sequence> = models.into_iter().map(|model| model.1).collect();
-    given.target(&sequences).ok_or(Error::NothingLeft {
-        what: "model",
-        rejected,
-    })
+    given
+        .target(&sequences, progress)?
+        .ok_or(Error::NothingLeft {
+            what: "model",
+            rejected,
+        })
 }

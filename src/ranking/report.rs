@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::confidence::PredictorConfidence;
+use super::copies;
 use super::probability::top_one;
 use crate::energy::Terms;
 use crate::error::Rejected;
@@ -19,6 +21,9 @@ pub struct Ranking {
     /// Best first.
     pub decoys: Vec<Decoy>,
     pub rejected: Vec<Rejected>,
+    /// With `part`: K and N of each part that it holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<[u64; 2]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +49,9 @@ pub struct Decoy {
     /// With `pool`: its expected similarity to the truth, 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pool_quality: Option<f64>,
+    /// What the predictor says of its own model, and which of that was used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<PredictorConfidence>,
     /// Residues scored.
     pub length: usize,
     pub chains: usize,
@@ -67,6 +75,24 @@ pub struct Decoy {
     pub tm_score: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lddt: Option<f64>,
+    /// With a native complex: the mean over its interfaces, or of that between the `partners`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dockq: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fnat: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub irmsd: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lrmsd: Option<f64>,
+    /// With a native: each of its chains, and the native's that it was paired with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub native_chains: Option<Vec<[String; 2]>>,
+    /// The better-placed decoy that has the same coordinates. A copy's `probability` is 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_of: Option<String>,
+    /// Equal for copies.
+    #[serde(default)]
+    pub fingerprint: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub residues: Option<Vec<ResidueScore>>,
     /// With `shard`: the whole path.
@@ -92,6 +118,9 @@ pub struct ResidueScore {
     /// With a native.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lddt: Option<f32>,
+    /// The predictor's own, 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plddt: Option<f32>,
     /// The index of its CA among the model's atoms.
     #[serde(skip)]
     pub(super) atom: u32,
@@ -114,25 +143,29 @@ impl Ranking {
         let names =
             super::names::shorten(&all.iter().map(|entry| entry.0.as_str()).collect::<Vec<_>>());
         for ((name, path), short) in all.iter_mut().zip(names) {
-            **path = Some(std::mem::replace(*name, short)).filter(|_| is_shard);
+            **path = Some(std::mem::replace(*name, short));
         }
         let key = |decoy: &Decoy| decoy.pool_quality.map_or(decoy.score, |quality| -quality);
+        let precedence = |decoy: &Decoy| decoy.path.as_deref().map(copies::precedence);
         self.decoys.sort_by(|a, b| {
             key(a)
                 .total_cmp(&key(b))
                 .then(a.score.total_cmp(&b.score))
+                .then_with(|| precedence(a).cmp(&precedence(b)))
                 .then_with(|| a.name.cmp(&b.name))
         });
         self.rejected.sort_by(|a, b| a.name.cmp(&b.name));
-        let probabilities = top_one(
-            &self
-                .decoys
-                .iter()
-                .map(|decoy| decoy.score)
-                .collect::<Vec<_>>(),
-        );
-        for ((decoy, probability), rank) in self.decoys.iter_mut().zip(probabilities).zip(1..) {
-            (decoy.rank, decoy.probability) = (rank, probability);
+        copies::mark(&mut self.decoys);
+        let originals = self.decoys.iter().filter(|decoy| decoy.copy_of.is_none());
+        let scores: Vec<f64> = originals.map(|decoy| decoy.score).collect();
+        let mut probabilities = top_one(&scores).into_iter();
+        for (decoy, rank) in self.decoys.iter_mut().zip(1..) {
+            let probability = decoy.copy_of.is_none().then(|| probabilities.next());
+            (decoy.rank, decoy.probability) = (rank, probability.flatten().unwrap_or(0.0));
+            decoy.path.take_if(|_| !is_shard);
+        }
+        for reject in &mut self.rejected {
+            reject.path.take_if(|_| !is_shard);
         }
         match self.decoys.is_empty() && !is_shard {
             true => Err(Error::NothingLeft {

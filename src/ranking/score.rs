@@ -40,6 +40,13 @@ impl Scoring {
 }
 
 impl Ranker {
+    /// Whether any of its judges takes the predictor's pLDDT.
+    pub(crate) fn uses_plddt(&self) -> bool {
+        let judges = self.scoring().network.iter().flat_map(|set| &set.judges);
+        let mut inputs = judges.flat_map(|judge| judge.inputs());
+        inputs.any(|input| input.name.contains("plddt"))
+    }
+
     pub(crate) fn assess(&self, backbone: &Backbone) -> Result<Scored, TooDense> {
         let field = self.force_field.build(backbone)?;
         let weights = self.scoring().field.weight_array();

@@ -1,5 +1,7 @@
 //! What is known of a target, and the report on one decoy that is scored against it.
 
+use super::confidence::PredictorConfidence;
+use super::copies::fingerprint;
 use super::options::{ConfidenceUse, RankInput, RankOptions};
 use super::placed::{Placed, Unfit};
 use super::pool;
@@ -8,22 +10,22 @@ use super::report::{Decoy, ResidueScore};
 use super::score::Scored;
 use crate::compare::{Native, Similarity};
 use crate::note::{self, Note, NoteKind};
-use crate::sequence::Sequence;
+use crate::sequence::{GivenSequence, Sequence};
 use crate::structure::{Backbone, Model};
 use crate::{Error, Limits, Progress, Result};
 
 /// What the user has said of the target.
 pub(super) struct Given {
-    sequence: Option<Sequence>,
+    sequence: Option<GivenSequence>,
     native: Option<Backbone>,
 }
 
 impl Given {
     pub fn new(sequence: Option<&str>, native: Option<Model>, limits: &Limits) -> Result<Self> {
-        let sequence = sequence.map(Sequence::parse).transpose()?;
-        let length = sequence.as_ref().map_or(0, Sequence::len);
+        let sequence = sequence.map(GivenSequence::parse).transpose()?;
+        let length = sequence.as_ref().map_or(0, |given| given.sequence.len());
         limits.check_residues(length as u64, "the sequence's length")?;
-        let native = native.map(|native| native.backbone);
+        let native = native.map(Model::backbone_with_side_chains);
         Ok(Self { sequence, native })
     }
 
@@ -33,12 +35,51 @@ impl Given {
     }
 
     /// The target of models that have these sequences.
-    pub fn target(&self, models: &[Sequence]) -> Option<Sequence> {
+    pub fn target(
+        &self,
+        models: &[Sequence],
+        progress: &Progress,
+    ) -> Result<Option<GivenSequence>> {
+        let inferred = |sequence| GivenSequence {
+            sequence,
+            notes: Vec::new(),
+        };
         match &self.sequence {
-            Some(given) => Some(given.clone().repeated_as_in(models)),
-            None => Sequence::consensus(models),
+            Some(given) => given.settled_by(models).map(Some),
+            None => Ok(Sequence::consensus(models, progress)?.map(inferred)),
         }
     }
+
+    /// What must be kept of a model: side chains only where there will be a DockQ.
+    pub fn keep(&self, model: Model) -> Backbone {
+        match (self.native.as_ref()).is_some_and(|native| native.chain_count() > 1) {
+            true => model.backbone_with_side_chains(),
+            false => model.backbone,
+        }
+    }
+}
+
+fn comparison_notes(
+    native: &Native,
+    similarity: Option<&Similarity>,
+    model: &Backbone,
+) -> Vec<Note> {
+    let Some(similarity) = similarity else {
+        let text = "not compared with the native: their sequences share too little";
+        return vec![Note::new(NoteKind::NotCompared, text)];
+    };
+    let pairs = similarity
+        .chains
+        .iter()
+        .filter(|_| native.has_spare_copies());
+    let pairs = pairs.map(|[own, paired]| format!("{own} with {paired}"));
+    let what = "chains paired with the native's, which has more copies";
+    let mut notes = Vec::from_iter(Note::about(NoteKind::ChainPairing, what, pairs));
+    if similarity.docking.is_none() && model.chain_count() > 1 {
+        let text = "no DockQ: in the native these chains are absent, apart or only Cα atoms";
+        notes.push(Note::new(NoteKind::NotCompared, text));
+    }
+    notes
 }
 
 /// Scores the decoys of one target.
@@ -46,6 +87,8 @@ pub(super) struct Scorer<'a> {
     ranker: &'a Ranker,
     options: &'a RankOptions,
     pub target: Option<Sequence>,
+    /// On the sequence that was given. Every decoy carries them, and so every format.
+    notes: Vec<Note>,
     native: Option<Native>,
 }
 
@@ -56,11 +99,13 @@ impl<'a> Scorer<'a> {
         sequences: &[Sequence],
         ranker: &'a Ranker,
         options: &'a RankOptions,
+        progress: &Progress,
     ) -> Result<Self> {
         let target = match options.mixed {
             true => None,
-            false => given.target(sequences),
+            false => given.target(sequences, progress)?,
         };
+        let (target, notes) = target.map(|found| (found.sequence, found.notes)).unzip();
         let native = given
             .native
             .filter(|_| !sequences.is_empty())
@@ -77,6 +122,7 @@ impl<'a> Scorer<'a> {
             options,
             native: native.transpose()?,
             target,
+            notes: notes.unwrap_or_default(),
         })
     }
 
@@ -85,13 +131,17 @@ impl<'a> Scorer<'a> {
         path: &str,
         backbone: Backbone,
     ) -> Result<(Decoy, Option<pool::Trace>), Unfit> {
-        let mut placed = match &self.target {
-            Some(target) => Placed::on(target, backbone)?,
-            None => Placed::alone(backbone),
+        let fingerprint = fingerprint(&backbone);
+        let partners = self.options.partners.as_ref();
+        let sides = |backbone: &Backbone| partners.map(|all| all.sides(backbone)).transpose();
+        let mut placed = match (&self.target, sides(&backbone)?) {
+            (Some(target), sides) => Placed::with_sides(target, backbone, sides.as_deref())?,
+            (None, _) => Placed::alone(backbone),
         };
-        if let Some(partners) = &self.options.partners {
-            partners.sides(&placed.backbone)?;
-        }
+        let sides = sides(&placed.backbone)?;
+        let is_used = self.options.confidence == ConfidenceUse::Use && self.ranker.uses_plddt();
+        let confidence = PredictorConfidence::of(&placed.backbone, sides.as_deref(), is_used);
+        let plddts: Vec<Option<f32>> = placed.backbone.residues.iter().map(|r| r.plddt).collect();
         if self.options.confidence == ConfidenceUse::Ignore {
             (placed.backbone.residues.iter_mut()).for_each(|residue| residue.plddt = None);
         }
@@ -99,17 +149,17 @@ impl<'a> Scorer<'a> {
         let similarity = self
             .native
             .as_ref()
-            .and_then(|native| native.compare(&placed.backbone));
+            .and_then(|native| native.compare_sides(&placed.backbone, sides.as_deref()));
         let (scoring, total, backbone) = (self.ranker.scoring(), &scored.total, &placed.backbone);
-        let mut notes = backbone.notes.clone();
+        let mut notes = [&backbone.notes[..], &self.notes].concat();
         if !scored.converged {
             let text = "belief propagation did not converge; the free energy is approximate";
             notes.push(Note::new(NoteKind::NotConverged, text));
         }
-        if self.native.is_some() && similarity.is_none() {
-            let text = "not compared with the native: their sequences share too little";
-            notes.push(Note::new(NoteKind::NotCompared, text));
+        if let Some(native) = &self.native {
+            notes.extend(comparison_notes(native, similarity.as_ref(), backbone));
         }
+        let docking = similarity.as_ref().and_then(|found| found.docking);
         let (notes, note_kinds) = note::unzip(notes);
         let decoy = Decoy {
             name: path.to_owned(),
@@ -130,14 +180,21 @@ impl<'a> Scorer<'a> {
             converged: scored.converged,
             notes,
             note_kinds,
+            confidence,
+            fingerprint,
             rmsd: similarity.as_ref().map(|found| found.rmsd),
             gdt_ts: similarity.as_ref().map(|found| found.gdt_ts),
             tm_score: similarity.as_ref().map(|found| found.tm_score),
             lddt: similarity.as_ref().map(|found| found.lddt),
+            dockq: docking.map(|found| found.dockq),
+            fnat: docking.map(|found| found.fnat),
+            irmsd: docking.and_then(|found| found.irmsd),
+            lrmsd: docking.and_then(|found| found.lrmsd),
+            native_chains: similarity.as_ref().map(|found| found.chains.clone()),
             residues: self
                 .options
                 .residues
-                .then(|| self.residues(&placed, &scored, similarity.as_ref())),
+                .then(|| self.residues(&placed, &scored, &plddts, similarity.as_ref())),
             ..Decoy::default()
         };
         let trace = self
@@ -151,6 +208,7 @@ impl<'a> Scorer<'a> {
         &self,
         placed: &Placed,
         scored: &Scored,
+        plddts: &[Option<f32>],
         similarity: Option<&Similarity>,
     ) -> Vec<ResidueScore> {
         let residues = placed
@@ -176,6 +234,7 @@ impl<'a> Scorer<'a> {
                         .as_ref()
                         .map(|_| features.quality as f32),
                     lddt: similarity.and_then(|found| found.residue_lddt[i]),
+                    plddt: plddts[i],
                     atom: residue.atom,
                 }
             };

@@ -1,10 +1,8 @@
-//! Matching a model's residues to a target's by sequence alone, since numbering and chain
-//! names differ between real files.
+//! Aligning one chain with another of the same protein.
 
 use std::ops::Range;
 
-use super::Sequence;
-use super::target::UNKNOWN;
+use super::chains::{Sequence, UNKNOWN};
 use crate::structure::Link;
 
 /// The share of aligned residues that must be identical for two chains to be one protein.
@@ -17,86 +15,23 @@ const GAP_AT_BREAK: i32 = -1;
 /// How far an alignment may stray from the diagonals that the two lengths allow.
 const BAND: usize = 300;
 
-/// Where each of a model's residues lies in a target.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Placement {
-    pub positions: Vec<Option<usize>>,
+pub(super) struct Alignment {
+    pub score: i32,
+    /// A residue of the model, and its position in the target.
+    pub pairs: Vec<(usize, usize)>,
+    pub mismatches: usize,
 }
 
-impl Placement {
-    pub fn count(&self) -> usize {
-        self.positions.iter().flatten().count()
-    }
-}
-
-impl Sequence {
-    /// Places `model` on this target, or `None` if it is some other protein.
-    pub fn place(&self, model: &Sequence) -> Option<Placement> {
-        if self.letters == model.letters {
-            return Some(Placement {
-                positions: (0..self.len()).map(Some).collect(),
-            });
-        }
-        let mut positions = vec![None; model.len()];
-        let mut free = vec![true; self.len()];
-        let targets = self.chains();
-        let longest = targets.iter().map(Range::len).max()?;
-        let mut chains = model.chains();
-        chains.sort_by_key(|chain| std::cmp::Reverse(chain.len()));
-        for chain in chains {
-            let is_free = |range: &Range<usize>| free[range.clone()].iter().all(|&free| free);
-            let letters = &model.letters[chain.clone()];
-            let twin = targets
-                .iter()
-                .find(|range| self.letters[(*range).clone()] == *letters && is_free(range));
-            let pairs = match twin {
-                Some(twin) => chain.zip(twin.clone()).collect(),
-                None => {
-                    // One chain of the model may run over several of the target.
-                    let whole =
-                        (targets.len() > 1 && chain.len() > longest).then_some(0..self.len());
-                    let open = targets
-                        .iter()
-                        .cloned()
-                        .chain(whole)
-                        .filter(|range| free[range.clone()].contains(&true));
-                    let found = open.filter_map(|range| {
-                        Pairing {
-                            model,
-                            target: self,
-                            free: &free,
-                        }
-                        .align(chain.clone(), range)
-                    });
-                    found
-                        .min_by_key(|(score, _)| -score)
-                        .map_or(Vec::new(), |(_, pairs)| pairs)
-                }
-            };
-            for (i, position) in pairs {
-                positions[i] = Some(position);
-                free[position] = false;
-            }
-        }
-        let placement = Placement { positions };
-        (2 * placement.count() >= model.len().min(self.len()).max(1)).then_some(placement)
-    }
-}
-
-struct Pairing<'a> {
-    model: &'a Sequence,
-    target: &'a Sequence,
+pub(super) struct Aligner<'a> {
+    pub model: &'a Sequence,
+    pub target: &'a Sequence,
     /// Target positions that no other chain has taken.
-    free: &'a [bool],
+    pub free: &'a [bool],
 }
 
-impl Pairing<'_> {
+impl Aligner<'_> {
     /// Gotoh's alignment with free end gaps. `None` unless the two are the same protein.
-    fn align(
-        &self,
-        chain: Range<usize>,
-        range: Range<usize>,
-    ) -> Option<(i32, Vec<(usize, usize)>)> {
+    pub fn align(&self, chain: Range<usize>, range: Range<usize>) -> Option<Alignment> {
         const NEVER: i32 = i32::MIN / 2;
         let (n, m) = (chain.len(), range.len());
         let gap = |sequence: &Sequence, within: &Range<usize>, done: usize| match done {
@@ -160,9 +95,50 @@ impl Pairing<'_> {
                 previous,
             );
         }
-        let unlike = pairs.iter().filter(|&&(i, j)| self.score(i, j) < 0).count();
+        pairs.reverse();
+        let pairs = self.by_numbers(&chain, &range, &pairs).unwrap_or(pairs);
+        let unlike = self.mismatches(&pairs);
         let alike = 1.0 - unlike as f64 / pairs.len() as f64 >= LEAST_IDENTITY;
-        (alike && 2 * pairs.len() >= n.min(m)).then_some((score, pairs))
+        (alike && 2 * pairs.len() >= n.min(m)).then_some(Alignment {
+            score,
+            pairs,
+            mismatches: unlike,
+        })
+    }
+
+    /// Letters cannot say where a few residues between two gaps belong, but numbers can. They are
+    /// believed if they pair no more unlike residues, and give up only a few in a row.
+    fn by_numbers(
+        &self,
+        chain: &Range<usize>,
+        range: &Range<usize>,
+        pairs: &[(usize, usize)],
+    ) -> Option<Vec<(usize, usize)>> {
+        if self.model.skips_in(chain).is_empty() && self.target.skips_in(range).is_empty() {
+            return None;
+        }
+        let (mine, theirs) = (self.model.places(chain), self.target.places(range));
+        let offset = |&(i, j): &(usize, usize)| theirs[j - range.start] - mine[i - chain.start];
+        let runs = pairs.chunk_by(|a, b| offset(a) == offset(b));
+        let usual = offset(&runs.max_by_key(|run| run.len())?[0]);
+        let partner = |i: usize| {
+            let j = theirs
+                .binary_search(&(mine[i - chain.start] + usual))
+                .ok()?;
+            Some(range.start + j).filter(|&j| self.free[j])
+        };
+        let numbered: Vec<_> = chain
+            .clone()
+            .filter_map(|i| Some((i, partner(i)?)))
+            .collect();
+        let loses_a_stretch =
+            (pairs.split(|pair| partner(pair.0).is_some())).any(|lost| lost.len() > 4);
+        (!loses_a_stretch && self.mismatches(&numbered) <= self.mismatches(pairs))
+            .then_some(numbered)
+    }
+
+    fn mismatches(&self, pairs: &[(usize, usize)]) -> usize {
+        pairs.iter().filter(|&&(i, j)| self.score(i, j) < 0).count()
     }
 
     fn score(&self, i: usize, j: usize) -> i32 {
@@ -171,55 +147,5 @@ impl Pairing<'_> {
             (UNKNOWN, _) | (_, UNKNOWN) => 0,
             _ => MISMATCH,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const TARGET: &str = "MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEG";
-
-    fn positions(target: &str, model: &str) -> Option<Vec<Option<usize>>> {
-        let placement = Sequence::parse(target)
-            .unwrap()
-            .place(&Sequence::parse(model).unwrap());
-        placement.map(|placement| placement.positions)
-    }
-
-    #[test]
-    fn a_missing_loop_goes_where_the_chain_is_broken() {
-        // By letters alone, the T after the break could be position 8 as well as 11.
-        let expected: Vec<_> = (0..8).chain(11..35).map(Some).collect();
-        assert_eq!(
-            positions(TARGET, "MQIFVKTL~TITLEVEPSDTIENVKAKIQDKEG").unwrap(),
-            expected
-        );
-    }
-
-    #[test]
-    fn a_tag_has_no_place_and_a_point_mutation_keeps_its_own() {
-        let found = positions(TARGET, &format!("HHHHHH{}", TARGET.replace("EPS", "EAS"))).unwrap();
-        assert_eq!(found, [vec![None; 6], (0..35).map(Some).collect()].concat());
-    }
-
-    #[test]
-    fn chains_may_come_in_any_order_or_in_pieces() {
-        let found = positions(
-            &format!("{TARGET}/WYCHRWYC"),
-            &format!("WYCHRWYC/{}/{}", &TARGET[..20], &TARGET[20..]),
-        );
-        assert_eq!(
-            found.unwrap(),
-            (35..43).chain(0..35).map(Some).collect::<Vec<_>>()
-        );
-    }
-
-    #[test]
-    fn another_protein_has_no_placement() {
-        assert_eq!(
-            positions(TARGET, "KVFGRCELAAAMKRHGLDNYRGYSLGNWVCAAKFE"),
-            None
-        );
     }
 }

@@ -4,63 +4,142 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::target::UNKNOWN;
-use super::{Placement, Sequence};
+use super::chains::{Sequence, UNKNOWN};
+use super::entities::Entities;
+use super::placement::Placement;
 use crate::structure::Link;
+use crate::{Progress, Result};
 
 /// A residue that a smaller share of the models has is a stray tag, not part of the target.
 const LEAST_SUPPORT: f64 = 0.05;
 
+/// A stretch that most models lack is taken for a further copy only from this length on.
+const SHORTEST_COPY: usize = 20;
+
+/// A sequence, and how many models have it.
+type Kind<'a> = (&'a Sequence, usize);
+
 impl Sequence {
-    /// The union of the models of the protein that most of them share. Their order is immaterial.
-    pub fn consensus<'a>(models: impl IntoIterator<Item = &'a Sequence>) -> Option<Sequence> {
+    /// The union of the models of the protein that most of them share, with the chains that at
+    /// least half of them have. Their order is immaterial.
+    pub fn consensus<'a>(
+        models: impl IntoIterator<Item = &'a Sequence>,
+        progress: &Progress,
+    ) -> Result<Option<Sequence>> {
         let mut counts: BTreeMap<&Sequence, usize> = BTreeMap::new();
         for model in models {
             *counts.entry(model).or_default() += 1;
         }
-        let mut kinds: Vec<(&Sequence, usize)> = counts.into_iter().collect();
+        let mut kinds: Vec<Kind> = counts.into_iter().collect();
         kinds.sort_by_key(|&(model, count)| std::cmp::Reverse((model.len(), count)));
-        let typical = most_typical(&kinds)?;
-        kinds = kinds
-            .into_par_iter()
-            .filter(|(model, _)| typical.place(model).is_some())
+        let Some(typical) = most_typical(&kinds) else {
+            return Ok(None);
+        };
+        let placements = typical.placements(&kinds, progress)?;
+        let alike = kinds.into_iter().zip(placements);
+        let kinds: Vec<Kind> = alike
+            .filter_map(|(kind, found)| found.map(|_| kind))
             .collect();
-        let mut union = kinds[0].0.clone();
-        for (model, _) in &kinds[1..] {
-            if let Some(placement) = union
-                .place(model)
-                .filter(|placement| placement.count() < model.len())
-            {
-                union = union.extended(model, &placement);
-            }
+        let longest = kinds[0].0;
+        let mut union = (longest.retained(|_| true)).joined_by(&kinds[1..], true, progress)?;
+        let mut placements = union.placements(&kinds, progress)?;
+        let wanted = union.of_the_majority(&kinds, &placements);
+        if wanted.contains(&false) && wanted.contains(&true) {
+            union = union.retained(|k| wanted[k]);
+            // What the dropped copies had and the others lack, the models of one copy put back.
+            let plain = kinds
+                .iter()
+                .filter(|kind| kind.0.len() < union.len() + SHORTEST_COPY);
+            let plain: Vec<Kind> = plain.copied().collect();
+            union = union.joined_by(&plain, false, progress)?;
+            placements = union.placements(&kinds, progress)?;
         }
-        Some(union.voted(&kinds))
+        Ok(Some(union.voted(&kinds, &placements)))
     }
 
-    /// A homo-oligomer's sequence is often given once: as many copies as most models have.
-    pub fn repeated_as_in(self, models: &[Sequence]) -> Sequence {
-        let mut by_length: Vec<&Sequence> = models.iter().collect();
-        by_length.sort_by_key(|model| (model.len(), *model));
-        let Some(&usual) = by_length.get(models.len() / 2) else {
-            return self;
-        };
-        let placed =
-            |target: &Sequence| target.place(usual).map_or(0, |placement| placement.count());
-        let repeated = |copies: usize| Sequence {
-            letters: self.letters.repeat(copies),
-            links: self.links.repeat(copies),
-        };
-        let most = (usual.chains().len() / self.chains().len()).min(2 * usual.len() / self.len());
-        if most < 2 {
-            return self;
+    fn placements(&self, kinds: &[Kind], progress: &Progress) -> Result<Vec<Option<Placement>>> {
+        let place = |kind: &Kind| progress.check().map(|()| self.place(kind.0));
+        kinds.par_iter().map(place).collect()
+    }
+
+    fn joined_by(mut self, kinds: &[Kind], adds_chains: bool, progress: &Progress) -> Result<Self> {
+        for (model, _) in kinds {
+            progress.check()?;
+            if let Some(placement) = self
+                .place(model)
+                .filter(|found| found.count() < model.len())
+            {
+                self = self.extended(model, &placement, adds_chains);
+            }
         }
-        let copies =
-            (placed(&repeated(most)) as f64 / placed(&self).max(1) as f64).round() as usize;
-        repeated(copies.clamp(1, most))
+        Ok(self)
+    }
+
+    /// For each position, whether it is in one of as many copies of its chain as the median
+    /// model has.
+    fn of_the_majority(&self, kinds: &[Kind], placements: &[Option<Placement>]) -> Vec<bool> {
+        let (chains, entities) = (self.chains(), Entities::of(self));
+        let total: usize = kinds.iter().map(|kind| kind.1).sum();
+        let mut support = vec![0; self.len()];
+        // For each entity, the models that have a first copy, a second, and so on.
+        let mut with_copy = vec![Vec::new(); entities.count()];
+        for (&(_, count), placement) in kinds.iter().zip(placements) {
+            let mut has = vec![false; self.len()];
+            for &k in placement
+                .iter()
+                .flat_map(|found| &found.positions)
+                .flatten()
+            {
+                (has[k], support[k]) = (true, support[k] + count);
+            }
+            let mut copies = vec![0; entities.count()];
+            for (chain, member) in chains.iter().zip(&entities.members) {
+                if has[chain.clone()].contains(&true) {
+                    let (models, copy) =
+                        (&mut with_copy[member.entity], &mut copies[member.entity]);
+                    models.resize(models.len().max(*copy + 1), 0);
+                    models[*copy] += count;
+                    *copy += 1;
+                }
+            }
+        }
+        let usual = |models: &Vec<usize>| models.iter().filter(|&&n| 2 * n >= total).count();
+        let mut places: Vec<usize> = with_copy.iter().map(usual).collect();
+        let mut order: Vec<_> = chains.iter().zip(&entities.members).collect();
+        order.sort_by_cached_key(|(chain, _)| {
+            std::cmp::Reverse(support[(*chain).clone()].iter().sum::<usize>())
+        });
+        let mut wanted = vec![false; self.len()];
+        for (chain, member) in order {
+            if let Some(rest) = places[member.entity].checked_sub(1) {
+                places[member.entity] = rest;
+                wanted[chain.clone()].fill(true);
+            }
+        }
+        // A further copy may also be numbered on, under the same chain's name.
+        let is_rare = |k: usize| 2 * support[k] < total;
+        let common = self.retained(|k| !is_rare(k));
+        for chain in chains {
+            let positions: Vec<usize> = chain.collect();
+            let own = positions.iter().filter(|&&k| !is_rare(k)).count();
+            let runs = positions.split(|&k| !is_rare(k));
+            for run in runs.filter(|run| run.len() >= SHORTEST_COPY && run.len() < positions.len())
+            {
+                let mut stretch = self.chain(&(run[0]..run[0] + run.len()));
+                stretch.loosen_last(Link::ChainEnd);
+                if common
+                    .place(&stretch)
+                    .is_some_and(|found| 2 * found.count() > run.len().max(own))
+                {
+                    run.iter().for_each(|&k| wanted[k] = false);
+                }
+            }
+        }
+        wanted
     }
 
     /// Adds the residues of `model` that have no place yet, where there is room for them.
-    fn extended(&self, model: &Sequence, placement: &Placement) -> Sequence {
+    fn extended(&self, model: &Sequence, placement: &Placement, adds_chains: bool) -> Sequence {
         // Keyed by the position that they go before; a chain's tail sorts ahead of the next head.
         let mut additions: Vec<((usize, u8), u8, Link)> = (0..self.len())
             .map(|k| ((k, 2), self.letters[k], self.links[k]))
@@ -80,7 +159,7 @@ impl Sequence {
                     _ if run[0].is_some() => None,
                     (Some(k), _) => is_open(k).then_some((k + 1, 0)),
                     (None, Some(k)) => (k == 0 || is_open(k - 1)).then_some((k, 1)),
-                    (None, None) => Some((self.len(), 1)),
+                    (None, None) => adds_chains.then_some((self.len(), 1)),
                 };
                 if let Some(key) = key {
                     let first = additions.len();
@@ -97,23 +176,18 @@ impl Sequence {
             }
         }
         additions.sort_by_key(|addition| addition.0);
-        let (letters, links) = additions
+        additions
             .into_iter()
             .map(|(_, letter, link)| (letter, link))
-            .unzip();
-        Sequence { letters, links }
+            .collect()
     }
 
     /// Lets the models decide each residue's letter, whether it stays, and how it is joined.
-    fn voted(&self, kinds: &[(&Sequence, usize)]) -> Sequence {
+    fn voted(&self, kinds: &[Kind], placements: &[Option<Placement>]) -> Sequence {
         let mut votes = vec![[0; 26]; self.len()];
         let mut links = self.links.clone();
-        let placements: Vec<_> = kinds
-            .par_iter()
-            .map(|(model, _)| self.place(model))
-            .collect();
         for (&(model, count), placement) in kinds.iter().zip(placements) {
-            let positions = placement.map_or(Vec::new(), |placement| placement.positions);
+            let positions = placement.as_ref().map_or(&[][..], |found| &found.positions);
             for (i, k) in positions
                 .iter()
                 .enumerate()
@@ -144,8 +218,8 @@ impl Sequence {
                 } else {
                     link
                 });
-            } else if let Some(last) = target.links.last_mut() {
-                *last = link.max(Link::Gap).max(*last);
+            } else {
+                target.loosen_last(link.max(Link::Gap));
             }
         }
         target
@@ -153,7 +227,7 @@ impl Sequence {
 }
 
 /// The model whose five-letter words are, on average, in the most models.
-fn most_typical<'a>(kinds: &[(&'a Sequence, usize)]) -> Option<&'a Sequence> {
+fn most_typical<'a>(kinds: &[Kind<'a>]) -> Option<&'a Sequence> {
     if let [(only, _)] = kinds {
         return Some(only);
     }
@@ -183,7 +257,10 @@ mod tests {
             .iter()
             .map(|model| Sequence::parse(model).unwrap())
             .collect();
-        Sequence::consensus(&models).unwrap().to_string()
+        Sequence::consensus(&models, &Progress::default())
+            .unwrap()
+            .unwrap()
+            .to_string()
     }
 
     #[test]
@@ -211,5 +288,28 @@ mod tests {
             consensus(&[&format!("{}/{}", &TARGET[..9], &TARGET[9..]), TARGET]),
             TARGET
         );
+    }
+
+    #[test]
+    fn the_majority_sets_the_chains_and_their_number() {
+        let (dimer, ragged) = (format!("{TARGET}/{TARGET}"), &TARGET[2..]);
+        let odd_ones = [
+            dimer.clone(),
+            format!("{ragged}/{TARGET}"),
+            format!("{TARGET}~{TARGET}"),
+            format!("{TARGET}/KVFGRCELAAAMKRHGLDNYRGYSLGNWVCAAKFE"),
+        ];
+        for odd in &odd_ones {
+            assert_eq!(consensus(&[TARGET, ragged, ragged, odd, TARGET]), TARGET);
+        }
+        assert_eq!(consensus(&[&dimer, TARGET, &dimer]), dimer);
+    }
+
+    #[test]
+    fn inferring_the_target_can_be_cancelled() {
+        let progress = Progress::default();
+        progress.cancel();
+        let models = [Sequence::parse(TARGET).unwrap()];
+        assert!(Sequence::consensus(&models, &progress).is_err());
     }
 }

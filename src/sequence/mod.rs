@@ -1,8 +1,15 @@
-//! Alignment, the target's sequence, and which chain of a model is which of another.
+//! Sequences: reading them, aligning them, the target that models share, and which chain of one
+//! structure could be which of another.
 
 mod align;
+mod chains;
 mod consensus;
-mod target;
+mod entities;
+mod fasta;
+mod placement;
+mod words;
 
-pub use align::Placement;
-pub use target::Sequence;
+pub use chains::Sequence;
+pub use entities::{Entities, Member};
+pub use fasta::GivenSequence;
+pub use placement::Placement;

@@ -63,6 +63,24 @@ pub struct Backbone {
     pub origin: DVec3,
     /// What the reader repaired or left out.
     pub notes: Vec<Note>,
+    /// From the files beside the model.
+    pub confidence: Option<Box<Confidence>>,
+    /// Empty unless they were asked for: each heavy atom of a side chain, after its residue's
+    /// [`Residue::atom`], in that order. Scores never depend on them.
+    pub side_chains: Vec<(u32, Vec3)>,
+}
+
+/// What a predictor says of its own model, beyond each residue's pLDDT.
+#[derive(Clone, Debug, Default)]
+pub struct Confidence {
+    pub ptm: Option<f32>,
+    pub iptm: Option<f32>,
+    /// What the predictor orders its models by.
+    pub ranking_score: Option<f32>,
+    /// With a PAE and several chains: that of each two [`Backbone::chains`] where it is above 0.
+    pub ipsae: Option<Vec<([u32; 2], f32)>>,
+    /// Between the residues as they were read, in ångströms. Kept only when it is asked for.
+    pub pae: Option<Vec<Vec<f32>>>,
 }
 
 impl Residue {
@@ -169,6 +187,29 @@ impl Backbone {
     /// Adds a note about some residues or names, if there are any.
     pub fn note(&mut self, kind: NoteKind, what: &str, items: impl IntoIterator<Item = String>) {
         self.notes.extend(Note::about(kind, what, items));
+    }
+
+    /// The heavy atoms that the file gave a residue's side chain, if they were kept.
+    pub fn side_chain(&self, residue: &Residue) -> impl Iterator<Item = Vec3> {
+        let start = self
+            .side_chains
+            .partition_point(|atom| atom.0 < residue.atom);
+        let own = self.side_chains[start..]
+            .iter()
+            .take_while(|atom| atom.0 == residue.atom);
+        own.map(|atom| atom.1)
+    }
+
+    /// Whether they were kept, and go beyond CB.
+    pub fn has_side_chains(&self) -> bool {
+        2 * self.side_chains.len() > 3 * self.len()
+    }
+
+    /// Whether it is a native of Cα atoms alone.
+    pub fn is_trace(&self) -> bool {
+        self.residues
+            .first()
+            .is_some_and(|residue| residue.n == residue.ca)
     }
 
     /// The mean over the residues that have one.

@@ -109,6 +109,25 @@ impl Model {
             .map_err(|error| refuse(error.to_string()))
     }
 
+    /// Its backbone with [`Backbone::side_chains`], which DockQ counts contacts by.
+    pub fn backbone_with_side_chains(self) -> Backbone {
+        let mut side_chains = Vec::new();
+        for (residue, atoms) in self.backbone.residues.iter().zip(self.heavy_atoms()) {
+            let points = atoms
+                .iter()
+                .map(|atom| (atom.position - self.backbone.origin).as_vec3());
+            let main_chain = [residue.n, residue.ca, residue.c, residue.o];
+            let own = points.filter(|point| !main_chain.contains(point));
+            side_chains.extend(own.map(|point| (residue.atom, point)));
+        }
+        side_chains.sort_by_key(|atom| atom.0);
+        side_chains.shrink_to_fit();
+        Backbone {
+            side_chains,
+            ..self.backbone
+        }
+    }
+
     /// The reader's notes, less those that something was left out whose role `is_written`.
     pub fn notes_on_writing(&self, is_written: impl Fn(Role) -> bool) -> Vec<Note> {
         let holds = |note: &&Note| match note.kind {

@@ -7,6 +7,7 @@ use std::cell::LazyCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::backbone::Backbone;
+use super::confidence::{Beside, Paired, Tokens};
 use super::error::ReadError;
 use super::frames::{Frame, Frames, within};
 use super::header::{Provenance, provenance};
@@ -44,7 +45,7 @@ impl Model {
         limits: &Limits,
         progress: &Progress,
     ) -> Result<Vec<Reading<Self>>> {
-        read_models(sources, limits, progress, |model| model)
+        read_predictions(sources, limits, progress, |model| model)
     }
 
     /// An experimental structure, which may have only Cα atoms. Of an ensemble, the first model
@@ -71,7 +72,54 @@ pub fn read_backbones(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Vec<Reading<Backbone>>> {
-    read_models(sources, limits, progress, |model| model.backbone)
+    read_predictions(sources, limits, progress, |model| model.backbone)
+}
+
+/// What is kept of a model that can take the predictor's confidence in it.
+pub trait Kept: Send {
+    /// Whether the whole PAE is kept, and not only the ipSAE that comes of it.
+    const KEEPS_PAE: bool = false;
+
+    fn backbone(&mut self) -> Option<&mut Backbone>;
+}
+
+impl Kept for Backbone {
+    fn backbone(&mut self) -> Option<&mut Backbone> {
+        Some(self)
+    }
+}
+
+impl Kept for Model {
+    fn backbone(&mut self) -> Option<&mut Backbone> {
+        Some(&mut self.backbone)
+    }
+}
+
+/// As [`read_models`], with what the files beside each model say of it.
+pub fn read_predictions<T: Kept>(
+    sources: &[Source],
+    limits: &Limits,
+    progress: &Progress,
+    keep: impl Fn(Model) -> T + Sync,
+) -> Result<Vec<Reading<T>>> {
+    let reader = Reader::new(limits, progress, false);
+    let mut readings = reader.read(sources, |model| (Tokens::of(&model), keep(model)))?;
+    let models = readings.iter_mut().filter_map(|Reading { path, model }| {
+        let (tokens, kept) = model.as_mut().ok()?;
+        let backbone = kept.backbone()?;
+        Some(Paired {
+            path,
+            backbone,
+            tokens,
+        })
+    });
+    let mut models: Vec<Paired> = models.collect();
+    (reader.beside).attach(&mut models, T::KEEPS_PAE, sources, limits, progress)?;
+    let plain = |Reading { path, model }: Reading<(Tokens, T)>| Reading {
+        path,
+        model: model.map(|both| both.1),
+    };
+    Ok(readings.into_iter().map(plain).collect())
 }
 
 /// Reads the sources in parallel, and keeps what `keep` makes of each model.
@@ -89,6 +137,7 @@ struct Reader<'a> {
     progress: &'a Progress,
     may_be_trace: bool,
     count: AtomicU64,
+    beside: Beside,
 }
 
 impl<'a> Reader<'a> {
@@ -98,6 +147,7 @@ impl<'a> Reader<'a> {
             progress,
             may_be_trace,
             count: AtomicU64::new(0),
+            beside: Beside::default(),
         }
     }
 
@@ -108,7 +158,9 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<Reading<T>>> {
         let want = |path: &str, named: bool, part: Option<Part>| {
             let is_anothers = part.is_some_and(|part| file_name::is_ruled_out(part, path));
-            if is_anothers || (!named && file_name::is_never_a_model(path)) {
+            if let Some(want) = self.beside.notice(path) {
+                want
+            } else if is_anothers || (!named && file_name::is_never_a_model(path)) {
                 Want::Nothing
             } else if extension(path).as_deref() == Some("bcif") {
                 Want::Bytes
@@ -116,12 +168,12 @@ impl<'a> Reader<'a> {
                 Want::Lines
             }
         };
-        walk(sources, self.limits, self.progress, want, |file| match file
-            .part
-            .is_none_or(|part| file_name::is_in(part, file.path))
-        {
-            true => self.file(file, &keep),
-            false => Ok(Vec::new()),
+        walk(sources, self.limits, self.progress, want, |file| {
+            let is_own = (file.part).is_none_or(|part| file_name::is_in(part, file.path));
+            match !self.beside.take(&file) && is_own {
+                true => self.file(file, &keep),
+                false => Ok(Vec::new()),
+            }
         })
     }
 

@@ -20,6 +20,9 @@ pub struct StructureFile {
     pub notes: Vec<String>,
     /// The kind of each note.
     pub note_kinds: Vec<NoteKind>,
+    /// The stretches of the given atoms whose chain was written under another name, and that name.
+    #[serde(skip)]
+    pub renamed: Vec<(std::ops::Range<usize>, String)>,
 }
 
 impl StructureFile {
@@ -50,7 +53,15 @@ impl StructureFile {
                 StructureFormat::Cif => mmcif::write(&residues, scores, &notes),
             };
             let (notes, note_kinds) = note::unzip(notes);
+            let (mut renamed, mut end) = (Vec::new(), 0);
+            for residue in residues {
+                end += residue.atoms.len();
+                if residue.chain != *residue.atoms[0].chain {
+                    renamed.push((end - residue.atoms.len()..end, residue.chain));
+                }
+            }
             Ok(Self {
+                renamed,
                 format,
                 content,
                 notes,

@@ -1,7 +1,7 @@
 //! How far a long computation has come, and the switch that stops it.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{Error, Result};
 
@@ -11,7 +11,7 @@ pub struct Progress {
     stage: Mutex<&'static str>,
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 /// A reading of [`Progress`].
@@ -44,6 +44,14 @@ impl Progress {
         match self.cancelled.load(Relaxed) {
             true => Err(Error::Cancelled),
             false => Ok(()),
+        }
+    }
+
+    /// For one of several tasks at once: it stops with this one, and its stages are not shown.
+    pub fn quiet(&self) -> Self {
+        Self {
+            cancelled: self.cancelled.clone(),
+            ..Self::default()
         }
     }
 

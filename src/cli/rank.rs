@@ -13,6 +13,7 @@ use crate::{Limits, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   marginal rank models/
+  marginal rank predictions/ --each --partners HL:A
   marginal rank T0967.tar.gz --pool --format tsv -o ranking.tsv
   marginal rank a.pdb b.cif.gz --native native.pdb --residues --format json")]
 pub struct Arguments {
@@ -25,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     native: Option<PathBuf>,
     /// Rank only the K-th of N parts of the files, as a shard
-    #[arg(long, value_name = "K/N", conflicts_with = "pool")]
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["pool", "each"])]
     part: Option<Part>,
     #[command(flatten)]
     options: RankOptions,
@@ -44,6 +45,10 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
         .iter_mut()
         .for_each(|source| source.part = arguments.part);
     options.shard |= arguments.part.is_some();
+    if options.each {
+        let work = |progress: &_| ranking::rank_each(&input, &ranker, &options, limits, progress);
+        return arguments.output.write_each(&watch(work)?);
+    }
     arguments.output.write(&watch(|progress| {
         ranking::rank(&input, &ranker, &options, limits, progress)
     })?)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{format, output};
 use crate::error::Rejected;
-use crate::ranking::Ranking;
+use crate::ranking::{Ranking, Rankings, Rows};
 use crate::{Format, Result};
 
 /// The numbers that people look at, with their decimals.
@@ -41,16 +41,27 @@ pub struct RankingOutput {
 
 impl RankingOutput {
     pub fn write(&self, ranking: &Ranking) -> Result<()> {
-        let bytes = match self.format.of_ranking() {
-            Some(format) => ranking.render(format, self.target.as_deref()),
-            None => table(ranking).into_bytes(),
-        };
-        let has_residues = ranking.decoys.iter().any(|decoy| decoy.residues.is_some());
-        match self.format {
-            Format::Table | Format::Json => {}
-            Format::Tsv if !has_residues => output::tell(left_out("rejected", &ranking.rejected)),
-            _ => output::tell_notes(&ranking.remarks().collect::<Vec<_>>()),
+        let rendered =
+            (self.format.of_ranking()).map(|form| ranking.render(form, self.target.as_deref()));
+        self.deliver(rendered, &ranking.rows(), &ranking.rejected)
+    }
+
+    /// The table has only each target's best model.
+    pub fn write_each(&self, rankings: &Rankings) -> Result<()> {
+        let rendered = self.format.of_ranking().map(|form| rankings.render(form));
+        let rows = rankings.rows(if rendered.is_some() { usize::MAX } else { 1 });
+        self.deliver(rendered, &rows, &rankings.all_rejected())
+    }
+
+    /// What a format has no place for goes to standard error.
+    fn deliver(&self, rendered: Option<Vec<u8>>, rows: &Rows, rejected: &[Rejected]) -> Result<()> {
+        if !matches!(self.format, Format::Table | Format::Json) {
+            output::tell(left_out("rejected", rejected));
+            if self.format != Format::Tsv || rows.has_residues() {
+                output::tell_notes(&rows.notes());
+            }
         }
+        let bytes = rendered.unwrap_or_else(|| table(rows, rejected).into_bytes());
         output::write(self.output.as_deref(), &bytes)
     }
 }
@@ -64,15 +75,15 @@ pub fn left_out(verb: &str, rejected: &[Rejected]) -> String {
         .collect()
 }
 
-fn table(ranking: &Ranking) -> String {
-    let (names, values) = ranking.numbers();
+fn table(decoys: &Rows, rejected: &[Rejected]) -> String {
+    let (names, values) = decoys.numbers();
     let shown: Vec<(usize, usize)> = SHOWN
         .iter()
         .filter_map(|&(name, decimals)| {
             Some((names.iter().position(|&found| found == name)?, decimals))
         })
         .collect();
-    let header: Vec<&str> = ["rank", "name"]
+    let header: Vec<&str> = [decoys.target_column().unwrap_or("rank"), "name"]
         .into_iter()
         .chain(shown.iter().map(|&(k, _)| names[k]))
         .chain(["notes"])
@@ -82,16 +93,19 @@ fn table(ranking: &Ranking) -> String {
     let number = |value: Option<f64>, decimals: usize| {
         value.map_or(String::new(), |value| format!("{value:.decimals$}"))
     };
-    for (decoy, values) in ranking.decoys.iter().zip(values) {
+    for ((target, decoy), values) in decoys.0.iter().zip(values) {
         let numbers = shown
             .iter()
             .map(|&(k, decimals)| number(values[k], decimals));
         rows.push(
-            [decoy.rank.to_string(), decoy.name.clone()]
-                .into_iter()
-                .chain(numbers)
-                .chain([decoy.notes.join("; ")])
-                .collect(),
+            [
+                target.map_or(decoy.rank.to_string(), str::to_owned),
+                decoy.name.clone(),
+            ]
+            .into_iter()
+            .chain(numbers)
+            .chain([decoy.notes.join("; ")])
+            .collect(),
         );
         for r in decoy.residues.iter().flatten() {
             let labels = [
@@ -105,7 +119,7 @@ fn table(ranking: &Ranking) -> String {
             residues.push([labels, numbers].concat());
         }
     }
-    let mut text = output::table(&header, &rows) + &left_out("rejected", &ranking.rejected);
+    let mut text = output::table(&header, &rows) + &left_out("rejected", rejected);
     if !residues.is_empty() {
         text = text
             + "\n"

@@ -8,13 +8,14 @@ mod files;
 mod name;
 mod part;
 mod source;
+mod unpack;
 mod walk;
 mod watched;
 mod zip_index;
 
 pub use budget::Unreadable;
 pub use files::{NamedBytes, read_files};
-pub use name::{extension, file_name, folder, without_compression};
+pub use name::{extension, file_name, folder, is_archive, without_compression};
 pub use part::Part;
 pub use source::Source;
 pub use walk::{File, Want, walk};

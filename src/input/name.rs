@@ -27,6 +27,12 @@ pub fn extension(path: &str) -> Option<String> {
     Some(found.to_ascii_lowercase())
 }
 
+/// Whether it is named as one. What is unpacked is decided by content alone.
+pub fn is_archive(path: &str) -> bool {
+    let endings = ["tar", "tgz", "tbz", "tbz2", "txz", "tzst", "zip"];
+    extension(path).is_some_and(|found| endings.contains(&found.as_str()))
+}
+
 /// What operating systems and editors leave in folders and archives.
 pub(super) fn is_hidden(path: &str) -> bool {
     path.split('/').any(|part| {

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::budget::Unreadable;
+use super::name::is_hidden;
 use super::part::Part;
 use crate::{Error, Limits, Result};
 
@@ -26,6 +28,8 @@ pub(super) enum Content {
     Bytes(Vec<u8>),
     /// A temporary file, which lasts as long as any source that lies in it.
     Spooled(Arc<tempfile::TempPath>, Range<u64>),
+    Unreadable(Unreadable),
+    Hidden,
 }
 
 impl Source {
@@ -84,12 +88,23 @@ impl Source {
     }
 
     /// As if it had been found in a folder, where hidden files and those that are known not to be
-    /// wanted are passed over.
+    /// wanted are passed over. Its name is its path from that folder.
     pub fn found(self) -> Self {
+        match is_hidden(&self.name) {
+            true => Self::inside(self.name, Content::Hidden),
+            false => Self::inside(self.name, self.content),
+        }
+    }
+
+    pub(super) fn inside(name: String, content: Content) -> Self {
         Self {
             named: false,
-            ..self
+            ..Self::new(name, content)
         }
+    }
+
+    pub fn is_found(&self) -> bool {
+        !self.named
     }
 
     pub fn name(&self) -> &str {

@@ -119,11 +119,12 @@ impl<T: Send> Walk<'_, T> {
         let name = source.name();
         match &source.content {
             Content::Path(path) if path.is_dir() => self.folder(name, path),
-            _ if !source.named && is_hidden(name) => Ok(Vec::new()),
             _ if self.want(name) == Want::Nothing => Ok(Vec::new()),
             Content::Path(path) => self.open(name, path),
             Content::Stretch(path, bytes) => self.stretch(name, path, bytes),
             Content::Spooled(path, bytes) => self.stretch(name, path, bytes),
+            Content::Hidden => Ok(Vec::new()),
+            Content::Unreadable(error) => self.deliver(name, Err(error.clone())),
             Content::Bytes(bytes) => {
                 self.budget.count_packed(bytes.len() as u64);
                 self.budget.count_entry()?;

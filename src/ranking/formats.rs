@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Decoy, Ranking};
+use super::casp::{self, one_word};
+use super::report::{Decoy, Ranking, ResidueScore};
 use crate::energy::Terms;
 use crate::text::inert;
 
@@ -23,6 +24,16 @@ pub enum Format {
 }
 
 type Column = (&'static str, Option<f64>);
+
+type ResidueColumn = (&'static str, fn(&ResidueScore) -> Option<f32>);
+
+const RESIDUE_COLUMNS: &[ResidueColumn] = &[
+    ("free_energy", |r| Some(r.free_energy)),
+    ("entropy", |r| Some(r.entropy)),
+    ("quality", |r| r.quality),
+    ("lddt", |r| r.lddt),
+    ("plddt", |r| r.plddt),
+];
 
 /// A decoy's numbers, under their names in JSON.
 fn columns(decoy: &Decoy) -> Vec<Column> {
@@ -68,35 +79,47 @@ fn columns(decoy: &Decoy) -> Vec<Column> {
     columns
 }
 
-/// For formats whose fields are parted by spaces.
-fn one_word(text: &str) -> String {
-    inert(&text.replace(|c: char| c.is_whitespace() || c.is_control(), "_")).into_owned()
-}
-
 /// Without quoting, so that `cut` and `awk` read it too.
 fn cell(text: &str) -> String {
     inert(&text.replace(char::is_control, " ").replace('"', "'")).into_owned()
 }
 
+/// Decoys to be listed together, each with its target's name if they are of several.
+pub struct Rows<'a>(pub Vec<(Option<&'a str>, &'a Decoy)>);
+
 impl Ranking {
     /// `target` names the target in CASP's header.
     pub fn render(&self, format: Format, target: Option<&str>) -> Vec<u8> {
-        let has_residues = self.decoys.iter().any(|decoy| decoy.residues.is_some());
         let text = match format {
-            Format::Json => {
-                serde_json::to_string(self).expect("a ranking has only string keys") + "\n"
-            }
-            Format::Tsv if has_residues => self.residue_tsv(),
-            Format::Tsv => self.tsv(),
-            Format::Casp => self.casp(target.unwrap_or("T0000"), has_residues),
-            Format::Rosetta => self.rosetta(),
+            Format::Json => return crate::format::json(self),
+            Format::Tsv => self.rows().tsv(),
+            Format::Casp => casp::write(self, target.unwrap_or("T0000")),
+            Format::Rosetta => self.rows().rosetta(self.sequence.as_deref().unwrap_or("")),
         };
         text.into_bytes()
     }
 
+    pub fn rows(&self) -> Rows<'_> {
+        Rows(self.decoys.iter().map(|decoy| (None, decoy)).collect())
+    }
+}
+
+/// A decoy's name, under its target's.
+fn whole_name(target: Option<&str>, decoy: &Decoy) -> String {
+    target.map_or(decoy.name.clone(), |target| {
+        format!("{target}/{}", decoy.name)
+    })
+}
+
+/// The cell that starts a row of a batch, or nothing.
+fn leading(target: Option<&str>) -> String {
+    target.map_or(String::new(), |target| cell(target) + "\t")
+}
+
+impl Rows<'_> {
     /// The names of the columns that some decoy fills, and each decoy's values in them.
     pub fn numbers(&self) -> (Vec<&'static str>, Vec<Vec<Option<f64>>>) {
-        let all: Vec<Vec<Column>> = self.decoys.iter().map(columns).collect();
+        let all: Vec<Vec<Column>> = self.0.iter().map(|row| columns(row.1)).collect();
         let used: Vec<usize> = (0..all.first().map_or(0, Vec::len))
             .filter(|&k| all.iter().any(|row| row[k].1.is_some()))
             .collect();
@@ -106,36 +129,48 @@ impl Ranking {
         (used.iter().map(|&k| all[0][k].0).collect(), rows.collect())
     }
 
-    /// A line for each note of each decoy, and for each model that was rejected: for the formats
-    /// that have no column for them.
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
-        let noted = self.decoys.iter().flat_map(|decoy| {
-            (decoy.notes.iter()).map(move |note| format!("{}: {note}", decoy.name))
-        });
-        let rejected = (self.rejected.iter()).map(|r| format!("rejected {}: {}", r.name, r.reason));
-        rejected
-            .chain(noted)
-            .map(|line| line.replace(char::is_control, " "))
+    pub fn has_residues(&self) -> bool {
+        self.0.iter().any(|row| row.1.residues.is_some())
     }
 
-    fn tsv(&self) -> String {
+    /// `target`, if there is such a column.
+    pub fn target_column(&self) -> Option<&'static str> {
+        self.0.first()?.0.map(|_| "target")
+    }
+
+    /// A line for each note of each decoy, for the formats that have no column for them.
+    pub fn notes(&self) -> Vec<String> {
+        let each = |&(target, decoy): &(Option<&str>, &Decoy)| -> Vec<String> {
+            let name = whole_name(target, decoy);
+            decoy
+                .notes
+                .iter()
+                .map(|note| format!("{name}: {note}"))
+                .collect()
+        };
+        self.0.iter().flat_map(each).collect()
+    }
+
+    pub(super) fn tsv(&self) -> String {
+        if self.has_residues() {
+            return self.residue_tsv();
+        }
         let (names, rows) = self.numbers();
-        let mut text = format!("rank\tname\t{}\tconverged\tnotes\n", names.join("\t"));
-        for (decoy, row) in self.decoys.iter().zip(rows) {
-            let show = |value: f64| {
-                if value != 0.0 && value.abs() < 1e-4 {
-                    format!("{value:e}")
-                } else {
-                    value.to_string()
-                }
-            };
+        let mut text = leading(self.target_column());
+        let _ = writeln!(text, "rank\tname\t{}\tconverged\tnotes", names.join("\t"));
+        let show = |value: f64| match value != 0.0 && value.abs() < 1e-4 {
+            true => format!("{value:e}"),
+            false => value.to_string(),
+        };
+        for (&(target, decoy), row) in self.0.iter().zip(rows) {
             let values: Vec<String> = row
                 .iter()
                 .map(|value| value.map_or(String::new(), show))
                 .collect();
             let _ = writeln!(
                 text,
-                "{}\t{}\t{}\t{}\t{}",
+                "{}{}\t{}\t{}\t{}\t{}",
+                leading(target),
                 decoy.rank,
                 cell(&decoy.name),
                 values.join("\t"),
@@ -147,93 +182,52 @@ impl Ranking {
     }
 
     fn residue_tsv(&self) -> String {
-        let mut text = String::from(
-            "rank\tname\tchain\tnumber\tresidue\tfree_energy\tentropy\tquality\tlddt\tplddt\n",
-        );
-        let show = |value: Option<f32>| value.map_or(String::new(), |value| value.to_string());
-        for decoy in &self.decoys {
-            let name = cell(&decoy.name);
+        let residues = || {
+            self.0
+                .iter()
+                .flat_map(|row| row.1.residues.iter().flatten())
+        };
+        // The first four are there even if they are empty.
+        let columns: Vec<_> = (RESIDUE_COLUMNS.iter().enumerate())
+            .filter(|(k, column)| *k < 4 || residues().any(|r| column.1(r).is_some()))
+            .map(|found| found.1)
+            .collect();
+        let mut text = leading(self.target_column()) + "rank\tname\tchain\tnumber\tresidue";
+        text.extend(columns.iter().map(|column| format!("\t{}", column.0)));
+        for &(target, decoy) in &self.0 {
+            let start = format!("{}{}\t{}", leading(target), decoy.rank, cell(&decoy.name));
             for r in decoy.residues.iter().flatten() {
-                let code = r
-                    .insertion_code
-                    .as_deref()
-                    .filter(|code| code.chars().all(char::is_alphabetic))
-                    .unwrap_or("");
-                let _ = writeln!(
-                    text,
-                    "{}\t{name}\t{}\t{}{code}\t{}\t{}\t{}\t{}\t{}\t{}",
-                    decoy.rank,
-                    cell(&r.chain),
-                    r.number,
-                    r.name,
-                    r.free_energy,
-                    r.entropy,
-                    show(r.quality),
-                    show(r.lddt),
-                    show(r.plddt)
-                );
+                let code = r.insertion_code.as_deref();
+                let code = code.filter(|code| code.chars().all(char::is_alphabetic));
+                let (chain, code) = (cell(&r.chain), code.unwrap_or(""));
+                let _ = write!(text, "\n{start}\t{chain}\t{}{code}\t{}", r.number, r.name);
+                for column in &columns {
+                    text.push('\t');
+                    text.extend(column.1(r).map(|value| value.to_string()));
+                }
             }
         }
-        text
+        text + "\n"
     }
 
-    fn rosetta(&self) -> String {
-        let (mut names, rows) = self.numbers();
-        names[0] = "total_score";
-        let header: String = names.iter().map(|name| format!(" {name:>14}")).collect();
-        let mut text = format!(
-            "SEQUENCE: {}\nSCORE:{header} description\n",
-            self.sequence.as_deref().unwrap_or("")
-        );
-        for (decoy, row) in self.decoys.iter().zip(rows) {
+    pub(super) fn rosetta(&self, sequence: &str) -> String {
+        let (names, rows) = self.numbers();
+        let names = names
+            .iter()
+            .map(|&name| if name == "score" { "total_score" } else { name });
+        let header: String = names.map(|name| format!(" {name:>14}")).collect();
+        let mut text = format!("SEQUENCE: {sequence}\nSCORE:{header} description\n");
+        for (&(target, decoy), row) in self.0.iter().zip(rows) {
             let values: String = row
                 .iter()
                 .map(|value| format!(" {:14.4}", value.unwrap_or(f64::NAN)))
                 .collect();
-            let _ = writeln!(text, "SCORE:{values} {}", one_word(&decoy.name));
+            let _ = writeln!(
+                text,
+                "SCORE:{values} {}",
+                one_word(&whole_name(target, decoy))
+            );
         }
         text
-    }
-
-    fn casp(&self, target: &str, has_residues: bool) -> String {
-        let local = has_residues && self.decoys.iter().all(|decoy| decoy.quality.is_some());
-        let mut text = format!(
-            "PFRMAT QA\nTARGET {}\nAUTHOR 0000-0000-0000\nMETHOD Marginal, ranker {}\nMODEL 1\nQMODE {}\n",
-            one_word(target),
-            one_word(&self.ranker),
-            1 + u8::from(local)
-        );
-        let target_length = self
-            .sequence
-            .iter()
-            .flat_map(|sequence| sequence.bytes())
-            .filter(u8::is_ascii_alphabetic)
-            .count();
-        for decoy in &self.decoys {
-            // CASP wants 0 to 1. A ranker that predicts no quality can only say where a decoy stands.
-            let standing = 1.0 - (decoy.rank as f64 - 0.5) / self.decoys.len() as f64;
-            let _ = write!(
-                text,
-                "{} {:.4}",
-                one_word(&decoy.name),
-                decoy.pool_quality.or(decoy.quality).unwrap_or(standing)
-            );
-            if local {
-                let mut errors = vec![String::from("X"); target_length.max(decoy.length)];
-                for residue in decoy.residues.iter().flatten() {
-                    if let Some((error, quality)) = errors
-                        .get_mut(residue.position.wrapping_sub(1))
-                        .zip(residue.quality)
-                    {
-                        // The usual rule from lDDT to ångströms (Baek et al. 2021).
-                        *error = format!("{:.1}", 1.5 * (4.0 * (0.7 - quality)).exp());
-                    }
-                }
-                let lines: Vec<String> = errors.chunks(12).map(|line| line.join(" ")).collect();
-                let _ = write!(text, " {}", lines.join("\n"));
-            }
-            text.push('\n');
-        }
-        text + "END\n"
     }
 }

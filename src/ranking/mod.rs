@@ -1,8 +1,11 @@
 //! Rankers: their file, scoring a model and a pool of models, and the reports on them.
 
 mod annotate;
+mod batch;
+mod casp;
 mod confidence;
 mod copies;
+mod each;
 pub(crate) mod features;
 mod format_1;
 mod formats;
@@ -21,12 +24,14 @@ mod ranker;
 mod report;
 pub(crate) mod score;
 mod scorer;
+mod several;
 mod training;
 
 pub use annotate::annotate;
 pub use confidence::PredictorConfidence;
+pub use each::{Rankings, TargetRanking, rank_each};
 pub use features::Features;
-pub use formats::Format;
+pub use formats::{Format, Rows};
 pub use inspect::{Inspection, inspect};
 pub use merge::merge;
 pub use one_model::one_model;

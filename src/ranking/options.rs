@@ -48,6 +48,9 @@ pub struct RankOptions {
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     #[cfg_attr(feature = "server", param(inline))]
     pub confidence: ConfidenceUse,
+    /// Every subfolder or archive is a target of its own, with its native and FASTA file if it has them
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub each: bool,
     /// This is one shard for `merge`: keep whole paths, and succeed even if every model is rejected
     #[cfg_attr(feature = "cli", arg(long))]
     pub shard: bool,
@@ -55,6 +58,11 @@ pub struct RankOptions {
 
 impl RankOptions {
     pub(super) fn check(&self, has_sequence: bool) -> Result<()> {
+        if self.each {
+            return Err(Error::Usage(
+                "`each` gives several rankings, and this takes one target".into(),
+            ));
+        }
         match self.mixed && (self.pool || has_sequence) {
             true => Err(Error::Usage(
                 "`mixed` has no one target, so it cannot go with `pool` or `sequence`".into(),

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::options::{RankInput, RankOptions};
-use super::pool;
 use super::ranker::Ranker;
 use super::report::Ranking;
 use super::scorer::{Given, Scorer};
+use super::{pool, several};
 use crate::error::Rejected;
 use crate::input::Part;
 use crate::sequence::{GivenSequence, Sequence};
@@ -65,7 +65,12 @@ fn ranked(
     progress: &Progress,
 ) -> Result<Ranking> {
     let sequences: Vec<Sequence> = models.iter().map(|model| Sequence::of(&model.1)).collect();
+    let is_inferred = !given.has_sequence() && !options.shard;
     let scorer = Scorer::new(given, &sequences, ranker, options, progress)?;
+    if let Some(target) = scorer.target.as_ref().filter(|_| is_inferred) {
+        let paths = models.iter().map(|model| model.0.as_str());
+        several::refuse(target, paths.zip(&sequences).collect(), progress)?;
+    }
     drop(sequences);
 
     progress.start("scoring", models.len());

@@ -34,6 +34,10 @@ impl Given {
         Self::new(input.sequence.as_deref(), native.transpose()?, limits)
     }
 
+    pub fn has_sequence(&self) -> bool {
+        self.sequence.is_some()
+    }
+
     /// The target of models that have these sequences.
     pub fn target(
         &self,

@@ -1,5 +1,6 @@
 //! What a file's name says of it. Every file is read unless its kind is known not to be a model.
 
+use super::confidence::confidence_file;
 use crate::input::{Part, extension, file_name, folder};
 
 /// What predictors, schedulers and people leave beside models. These are never opened.
@@ -29,7 +30,12 @@ pub(super) fn is_assembly(path: &str) -> bool {
     })
 }
 
-pub(crate) fn is_never_a_model(path: &str) -> bool {
+/// Whether a reader of models might open it.
+pub fn is_model_or_confidence(path: &str) -> bool {
+    !is_never_a_model(path) || confidence_file(path).is_some()
+}
+
+pub(super) fn is_never_a_model(path: &str) -> bool {
     let name = file_name(path);
     // Templates are structures, but of other proteins: AlphaFold Server's, then ColabFold's.
     name.contains("_template_hit_")

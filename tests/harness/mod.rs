@@ -1,5 +1,6 @@
 //! What all tests use: a folder to run the binary in, a server to call, and ways to read the answers.
 
+mod archives;
 #[cfg(unix)]
 mod client;
 mod json;
@@ -8,6 +9,6 @@ mod server;
 mod structures;
 mod workspace;
 
+pub use {archives::*, json::*, structures::*, workspace::*};
 #[cfg(unix)]
 pub use {client::*, server::*};
-pub use {json::*, structures::*, workspace::*};

@@ -42,3 +42,30 @@ pub fn moved(text: &str, chain: &str, motion: impl Fn([f64; 3], i32) -> [f64; 3]
         ))
     })
 }
+
+/// Moved as a whole, under another chain's name.
+pub fn shifted(text: &str, chain: &str, by: [f64; 3]) -> String {
+    moved(text, chain, |point, _| [0, 1, 2].map(|k| point[k] + by[k]))
+}
+
+/// Where a second ubiquitin lies against the first.
+pub const TOUCHING: [f64; 3] = [22.0, 0.0, 0.0];
+
+pub fn dimer(text: &str) -> String {
+    shifted(text, "A", [0.0; 3]) + &shifted(text, "B", TOUCHING)
+}
+
+pub fn with_b_factors(text: &str, b_factor: impl Fn(&str, i32) -> f64) -> String {
+    edit(text, |line, number| {
+        Some(splice(line, 60, &format!("{:6.2}", b_factor(line, number))))
+    })
+}
+
+/// As a predictor would give ubiquitin: sure of all but its tail.
+pub fn plddt(number: i32) -> f64 {
+    95.0 - f64::from(number % 3) - 9.0 * f64::from((number - 71).max(0))
+}
+
+pub fn hetatm(name: &str, residue: &str, number: i32, [x, y, z]: [f64; 3]) -> String {
+    format!("HETATM 9000 {name:<4} {residue:>3} A{number:4}    {x:8.3}{y:8.3}{z:8.3}  1.00 20.00\n")
+}

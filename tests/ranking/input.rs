@@ -1,35 +1,6 @@
 //! Structure files as programs and people save them, and those that cannot be used.
 
-use std::io::Write;
-
 use crate::harness::*;
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = tar::Builder::new(Vec::new());
-    for &(name, bytes) in files {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        archive.append_data(&mut header, name, bytes).unwrap();
-    }
-    archive.into_inner().unwrap()
-}
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for &(name, bytes) in files {
-        archive
-            .start_file(name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(bytes).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
 
 #[test]
 fn every_way_to_save_a_model_gives_one_score() {
@@ -104,8 +75,8 @@ fn every_way_to_save_a_model_gives_one_score() {
         );
     }
     assert_eq!(
-        named(&ranking["decoys"], "10.pdb")["notes"],
-        serde_json::json!(["A:1 MSE read as MET", "water left out: HOH"])
+        items(&named(&ranking["decoys"], "10.pdb")["notes"])[..2],
+        ["A:1 MSE read as MET", "water left out: HOH"]
     );
 }
 

@@ -1,8 +1,14 @@
 //! The ranking commands, from outside.
 
+mod archives;
+mod chains;
+mod each;
 mod input;
 mod learning;
 mod outputs;
+mod predictors;
+mod readers;
 mod real;
 mod released;
 mod scores;
+mod written;

@@ -97,6 +97,10 @@ fn the_parts_of_a_pool_add_up_to_it() {
         here.json("merge 4.json 2.json 1.json 3.json"),
         here.json(&format!("rank {pool}"))
     );
+    here.refuses("merge 1.json 3.json 4.json", 1, "lack part 2/4");
+    here.text("merge 1.json 3.json --shard -o odd.json");
+    here.refuses("merge odd.json 2.json", 1, "lack part 4/4");
+    here.text("merge odd.json 2.json 4.json");
 }
 
 #[test]

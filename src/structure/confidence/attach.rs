@@ -47,9 +47,7 @@ fn not_used(path: &str, cause: &str) -> Note {
 impl Beside {
     /// `None` unless it is a confidence file. One that is wanted at once goes to [`Self::take`].
     pub fn notice(&self, path: &str) -> Option<Want> {
-        if !names::is_confidence_file(path) {
-            return None;
-        }
+        let path = names::confidence_file(path)?;
         self.insert(path, None);
         Some(match without_compression(file_name(path)) {
             RANKING_DEBUG => Want::Bytes,

@@ -9,4 +9,5 @@ mod npy;
 mod tokens;
 
 pub(super) use attach::{Beside, Paired};
+pub(super) use names::confidence_file;
 pub(super) use tokens::Tokens;

@@ -5,18 +5,18 @@ use crate::input::{extension, file_name, folder, without_compression};
 /// AlphaFold 2's list of its models, which says what `ranked_0.pdb` is.
 pub(super) const RANKING_DEBUG: &str = "ranking_debug.json";
 
-pub(super) fn is_confidence_file(path: &str) -> bool {
-    let marks = [
-        "confidence",
-        "full_data",
-        "scores",
-        "pae",
-        "plddt",
-        "aligned_error",
-        "ranking_debug",
-    ];
-    matches!(extension(path).as_deref(), Some("json" | "npz" | "npy"))
-        && marks.iter().any(|mark| file_name(path).contains(mark))
+/// The path itself if it is named as a confidence file, or that of the npz file that it is in.
+pub(in crate::structure) fn confidence_file(path: &str) -> Option<&str> {
+    let marks = "confidence full_data scores pae plddt aligned_error ranking_debug";
+    let is_npz = |path: &str| extension(path).as_deref() == Some("npz");
+    let is_npy = extension(path).as_deref() == Some("npy");
+    let path = if is_npy && is_npz(folder(path)) {
+        folder(path)
+    } else {
+        path
+    };
+    let is_data = is_npy || is_npz(path) || extension(path).as_deref() == Some("json");
+    (is_data && marks.split(' ').any(|mark| file_name(path).contains(mark))).then_some(path)
 }
 
 /// A model's file name without its endings.

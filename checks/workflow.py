@@ -57,6 +57,15 @@ def main() -> None:
             assert_equals_one_run(folder, f"results/{target}.json", f"targets/{target}")
         print("two targets in three shards each: only the failed shard ran again")
 
+        new = folder / "targets/crambin/models/new.pdb"
+        for change in (new.touch, new.unlink):
+            change()
+            (folder / "calls").write_text("")
+            assert snakemake(folder, *many) == 0
+            assert "ubiquitin" not in (folder / "calls").read_text()
+            assert_equals_one_run(folder, "results/crambin.json", "targets/crambin")
+        print("a model added to a subfolder, then removed: only its target ran again")
+
         shutil.make_archive(str(folder / "my pool"), "gztar", folder / "targets/ubiquitin")
         assert snakemake(folder, "pool=my pool.tar.gz", "shards=4", f"marginal={BINARY}") == 0
         assert_equals_one_run(folder, "results/my pool.tar.gz.json", "my pool.tar.gz")

@@ -2,6 +2,7 @@
 
 use marginal::ranking::{self, Format, RankInput, RankOptions, Ranker};
 use marginal::input::Source;
+use marginal::structure::StructureFormat;
 use marginal::{Limits, Progress};
 
 pub const PEPTIDE: &[u8] = include_bytes!("seeds/structure/peptide.pdb");
@@ -31,7 +32,7 @@ pub fn limits() -> Limits {
 pub fn rank(model: &[u8], sequence: Option<String>, ranker: &Ranker) {
     let input = RankInput {
         decoys: vec![Source::bytes("model", model)],
-        native: None,
+        native: Some(Source::bytes("native.pdb1", model)).filter(|_| sequence.is_none()),
         sequence,
     };
     let options = RankOptions {
@@ -50,6 +51,8 @@ pub fn rank(model: &[u8], sequence: Option<String>, ranker: &Ranker) {
 }
 
 pub fn pack(model: &[u8], ranker: &Ranker) {
-    let source = Source::bytes("model", model);
-    let _ = ranking::pack(&source, None, ranker, None, &limits(), &Progress::default());
+    let (source, progress) = (Source::bytes("model", model), Progress::default());
+    for format in [StructureFormat::Pdb, StructureFormat::Cif] {
+        let _ = ranking::pack(&source, None, ranker, Some(format), &limits(), &progress);
+    }
 }

@@ -1,4 +1,4 @@
-//! Tar, zip and gzip, inside one another.
+//! Tar, zip, gzip, zstd, bzip2 and xz, inside one another.
 #![no_main]
 
 use marginal::Progress;

@@ -1,4 +1,4 @@
-//! PDB, PQR, CASP TS and mmCIF: read, scored, packed and written.
+//! PDB, PQR, CASP TS, mmCIF and BinaryCIF: read, scored, packed and written.
 #![no_main]
 
 use marginal::ranking::Ranker;

@@ -19,14 +19,17 @@ pub(super) struct Group<'a> {
     pub backbone: Vec<(usize, u32)>,
 }
 
+pub(super) fn is_patch(name: &str) -> bool {
+    PATCHES.iter().any(|patch| patch.eq_ignore_ascii_case(name))
+}
+
 /// Gives all the atoms of an amino acid one residue name: that of its state, if some have one.
 pub(super) fn undo_patches(atoms: &mut [Atom]) {
-    let is_patch = |atom: &Atom| PATCHES.iter().any(|p| atom.residue.eq_ignore_ascii_case(p));
     for run in atoms.chunk_by_mut(Atom::shares_number) {
         if run.iter().all(|atom| atom.residue == run[0].residue) {
             continue;
         }
-        let named = run.iter().filter(|atom| !is_patch(atom));
+        let named = run.iter().filter(|atom| !is_patch(&atom.residue));
         let Some(name) = (named.map(|atom| atom.residue)).max_by_key(|name| name.len()) else {
             continue;
         };
@@ -34,7 +37,7 @@ pub(super) fn undo_patches(atoms: &mut [Atom]) {
             continue;
         };
         for atom in run.iter_mut().filter(|atom| atom.location == 0) {
-            if is_patch(atom) || AminoAcid::recognise(&atom.residue) == Some(known) {
+            if is_patch(&atom.residue) || AminoAcid::recognise(&atom.residue) == Some(known) {
                 atom.residue = name;
             }
         }

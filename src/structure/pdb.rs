@@ -3,6 +3,7 @@
 use super::amino_acid::AminoAcid;
 use super::atom::{self, Atom, Record, occupancy, position};
 use super::error::ReadError;
+use super::groups::is_patch;
 use crate::text::lines;
 
 fn is(line: &str, name: &str) -> bool {
@@ -98,8 +99,8 @@ fn by_columns(number: usize, line: &str) -> Result<Atom, ReadError> {
             .unwrap_or(0)
     };
     // Column 21 ends a four-letter name (CHARMM's TIP3) or starts a two-letter chain (gemmi).
-    let long_chain =
-        code(20) != 0 && code(21) != 0 && AminoAcid::recognise(field(17, 21)).is_none();
+    let is_name = |name| AminoAcid::recognise(name).is_some() || is_patch(name);
+    let long_chain = code(20) != 0 && code(21) != 0 && !is_name(field(17, 21));
     let split = if long_chain { 20 } else { 21 };
     let residue = field(17, split);
     // CHARMM names a segment and no chain. A PQR file has no such column.

@@ -9,6 +9,7 @@ mod outputs;
 mod predictors;
 mod readers;
 mod real;
+mod real_files;
 mod released;
 mod scores;
 mod written;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::names::{parts, shorten};
 use super::options::RankInput;
 use crate::input::{Source, extension, file_name, is_archive, read_files, without_compression};
-use crate::structure::is_model_or_confidence;
+use crate::structure::{is_aside_from_models, is_model_or_confidence};
 use crate::{Error, Limits, Progress, Result};
 
 /// One target's folders, archives or files.
@@ -25,6 +25,12 @@ fn is_fasta(path: &str) -> bool {
 fn stem(path: &str) -> &str {
     let name = without_compression(file_name(path));
     name.rsplit_once('.').map_or(name, |split| split.0)
+}
+
+/// ColabFold puts all its jobs in one folder, and starts each file's name with its job's.
+fn colabfold_job(name: &str) -> Option<&str> {
+    let marks = ["_unrelaxed_rank_", "_relaxed_rank_", "_scores_rank_"];
+    marks.iter().find_map(|mark| Some(name.split_once(mark)?.0))
 }
 
 /// `native.pdb`, or `T1_native.cif`.
@@ -54,7 +60,8 @@ fn shared_depth(paths: &[Vec<&str>]) -> usize {
             .iter()
             .filter(is_loose)
             .any(|path| is_native(path[depth]));
-    depth.saturating_sub(usize::from(is_one_target))
+    let has_jobs = (paths.iter().filter(is_loose)).any(|path| colabfold_job(path[depth]).is_some());
+    depth.saturating_sub(usize::from(is_one_target && !has_jobs))
 }
 
 /// One folder or archive is opened. Each folder or archive that is left is then a target, and
@@ -97,15 +104,17 @@ pub(super) fn members(
         // Without its ending, so that T1.fasta joins T1 or T1.zip.
         let is_file = path.len() == parts(source.name()).len() && !source.holds_files();
         if let Some(last) = path.last_mut().filter(|last| is_file || is_archive(last)) {
-            *last = stem(last);
+            *last = colabfold_job(last)
+                .filter(|_| is_file)
+                .unwrap_or(stem(last));
         }
         members
             .entry(path.join("/"))
             .or_default()
             .push(source.clone());
     }
-    // A sequence or a score file that has no models of its name is not a target.
-    let is_aside = |name: &str| is_fasta(name) || extension(name).as_deref() == Some("json");
+    // A sequence, a score file or a log that has no models of its name is not a target.
+    let is_aside = |name: &str| is_fasta(name) || is_aside_from_models(name);
     members.retain(|_, sources| !sources.iter().all(|source| is_aside(source.name())));
     let names = shorten(&members.keys().map(String::as_str).collect::<Vec<_>>());
     let member = |(name, sources): (String, _)| Member {

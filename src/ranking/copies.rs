@@ -1,10 +1,6 @@
 //! Decoys that are one model saved twice, as AlphaFold saves its best.
 
-use std::collections::HashMap;
-
-use super::report::Decoy;
 use crate::input::file_name;
-use crate::note::NoteKind;
 use crate::structure::Backbone;
 
 /// Of its amino acids and their atoms' places to a thousandth of an ångström, in any order.
@@ -40,26 +36,4 @@ pub(super) fn precedence(path: &str) -> (bool, std::cmp::Reverse<usize>) {
         file_name(path).starts_with("ranked_"),
         std::cmp::Reverse(depth),
     )
-}
-
-/// Marks each decoy that repeats an earlier one.
-pub(super) fn mark(decoys: &mut [Decoy]) {
-    let mut originals: HashMap<String, String> = HashMap::new();
-    for decoy in decoys
-        .iter_mut()
-        .filter(|decoy| !decoy.fingerprint.is_empty())
-    {
-        // A shard has marked its own, under its own short names.
-        if decoy.copy_of.take().is_some() {
-            decoy.notes.pop();
-            decoy.note_kinds.pop();
-        }
-        let original = originals.entry(decoy.fingerprint.clone());
-        let original = original.or_insert_with(|| decoy.name.clone());
-        if *original != decoy.name {
-            decoy.notes.push(format!("a copy of {original}"));
-            decoy.note_kinds.push(NoteKind::Copy);
-            decoy.copy_of = Some(original.clone());
-        }
-    }
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Member, members};
-use super::formats::{Format, Rows};
+use super::formats::{Format, Rows, json};
 use super::options::{RankInput, RankOptions};
 use super::rank::rank;
 use super::ranker::Ranker;
@@ -95,7 +95,7 @@ impl Rankings {
         let each =
             |TargetRanking { name, ranking }: &TargetRanking| ranking.render(format, Some(name));
         match format {
-            Format::Json => crate::format::json(self),
+            Format::Json => json(self).into_bytes(),
             Format::Tsv => self.rows(usize::MAX).tsv().into_bytes(),
             Format::Rosetta => self.rows(usize::MAX).rosetta("").into_bytes(),
             Format::Casp => self.targets.iter().flat_map(each).collect(),

@@ -91,7 +91,7 @@ impl Ranking {
     /// `target` names the target in CASP's header.
     pub fn render(&self, format: Format, target: Option<&str>) -> Vec<u8> {
         let text = match format {
-            Format::Json => return crate::format::json(self),
+            Format::Json => json(self),
             Format::Tsv => self.rows().tsv(),
             Format::Casp => casp::write(self, target.unwrap_or("T0000")),
             Format::Rosetta => self.rows().rosetta(self.sequence.as_deref().unwrap_or("")),
@@ -102,6 +102,10 @@ impl Ranking {
     pub fn rows(&self) -> Rows<'_> {
         Rows(self.decoys.iter().map(|decoy| (None, decoy)).collect())
     }
+}
+
+pub(super) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("a ranking has only string keys") + "\n"
 }
 
 /// A decoy's name, under its target's.

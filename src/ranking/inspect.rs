@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::annotate::annotated;
+use super::batch::members;
 use super::names;
 use super::options::{RankInput, RankOptions};
 use super::ranker::Ranker;
@@ -42,7 +43,8 @@ impl Kept for Candidate {
 }
 
 /// The model that [`rank`](super::rank) calls `name`, if there is one. Only that model is scored,
-/// but all are read: names and the target's sequence depend on the others.
+/// but all are read: names and the target's sequence depend on the others. With `each`, the name
+/// is `target/model`.
 pub fn inspect(
     input: &RankInput,
     name: &str,
@@ -52,6 +54,19 @@ pub fn inspect(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Option<Inspection>> {
+    if options.each {
+        let options = RankOptions {
+            each: false,
+            ..options.clone()
+        };
+        for member in members(&input.decoys, limits, progress)? {
+            if let Some(name) = name.strip_prefix(&format!("{}/", member.name)) {
+                let input = member.input(!options.mixed, limits, progress)?;
+                return inspect(&input, name, ranker, &options, format, limits, progress);
+            }
+        }
+        return Ok(None);
+    }
     let given = Given::read(input, limits, progress)?;
     // A name is the tail of a path, with a number if two paths are alike.
     let unnumbered = name.rsplit_once(" (").map_or(name, |split| split.0);

@@ -49,6 +49,11 @@ pub fn merge(shards: Vec<(String, Ranking)>, is_shard: bool) -> Result<Ranking> 
                 shard.ranker, model.ranker
             ));
         }
+        if (&shard.partners, shard.confidence) != (&model.partners, model.confidence) {
+            return refuse(format!(
+                "its `partners` or `confidence` is not that of {first}"
+            ));
+        }
         if shard.sequence != model.sequence {
             return refuse(format!(
                 "its target sequence is not that of {first}; give every shard the same `sequence`"
@@ -71,6 +76,8 @@ pub fn merge(shards: Vec<(String, Ranking)>, is_shard: bool) -> Result<Ranking> 
         ranker: model.ranker.clone(),
         ranker_digest: model.ranker_digest.clone(),
         sequence: model.sequence.clone(),
+        partners: model.partners.clone(),
+        confidence: model.confidence,
     };
     for (_, shard) in shards {
         merged.decoys.extend(shard.decoys);

@@ -104,6 +104,8 @@ fn ranked(
         ranker: ranker.name().to_owned(),
         ranker_digest: ranker.digest(),
         sequence: scorer.target.map(|target| target.to_string()),
+        partners: options.partners.clone().map(String::from),
+        confidence: Some(options.confidence).filter(|&given| given != Default::default()),
         decoys,
         rejected,
         parts: Vec::new(),

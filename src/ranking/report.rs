@@ -1,9 +1,12 @@
 //! A ranking, as the command and the service return it.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::confidence::PredictorConfidence;
 use super::copies;
+use super::options::ConfidenceUse;
 use super::probability::top_one;
 use crate::energy::Terms;
 use crate::error::Rejected;
@@ -18,6 +21,12 @@ pub struct Ranking {
     pub ranker_digest: String,
     /// The target's sequence: `/` parts chains, `~` marks a gap. Null with `mixed`.
     pub sequence: Option<String>,
+    /// The option, if it was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partners: Option<String>,
+    /// The option, if it was `ignore`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<ConfidenceUse>,
     /// Best first.
     pub decoys: Vec<Decoy>,
     pub rejected: Vec<Rejected>,
@@ -155,7 +164,7 @@ impl Ranking {
                 .then_with(|| a.name.cmp(&b.name))
         });
         self.rejected.sort_by(|a, b| a.name.cmp(&b.name));
-        copies::mark(&mut self.decoys);
+        mark_copies(&mut self.decoys);
         let originals = self.decoys.iter().filter(|decoy| decoy.copy_of.is_none());
         let scores: Vec<f64> = originals.map(|decoy| decoy.score).collect();
         let mut probabilities = top_one(&scores).into_iter();
@@ -173,6 +182,28 @@ impl Ranking {
                 rejected: self.rejected,
             }),
             false => Ok(self),
+        }
+    }
+}
+
+/// Marks each decoy that repeats an earlier one.
+fn mark_copies(decoys: &mut [Decoy]) {
+    let mut originals: HashMap<String, String> = HashMap::new();
+    for decoy in decoys
+        .iter_mut()
+        .filter(|decoy| !decoy.fingerprint.is_empty())
+    {
+        // A shard has marked its own, under its own short names.
+        if decoy.copy_of.take().is_some() {
+            decoy.notes.pop();
+            decoy.note_kinds.pop();
+        }
+        let original = originals.entry(decoy.fingerprint.clone());
+        let original = original.or_insert_with(|| decoy.name.clone());
+        if *original != decoy.name {
+            decoy.notes.push(format!("a copy of {original}"));
+            decoy.note_kinds.push(NoteKind::Copy);
+            decoy.copy_of = Some(original.clone());
         }
     }
 }

@@ -23,14 +23,12 @@ impl Placement {
 /// RFdiffusion and its like write glycine or alanine wherever the sequence is still to be designed.
 fn is_scaffold_of(model: &[u8], target: &[u8]) -> bool {
     let fits = |&blank: &u8| {
-        let blanks = model.iter().filter(|&&letter| letter == blank).count();
-        3 * blanks > model.len()
-            && model
-                .iter()
-                .zip(target)
-                .all(|(&a, &b)| a == b || a == blank)
+        model
+            .iter()
+            .zip(target)
+            .all(|(&a, &b)| a == b || a == blank)
     };
-    model.len() == target.len() && b"GA".iter().any(fits)
+    model.len() == target.len() && b"GAX".iter().any(fits)
 }
 
 impl Sequence {

@@ -35,6 +35,11 @@ pub fn is_model_or_confidence(path: &str) -> bool {
     !is_never_a_model(path) || confidence_file(path).is_some()
 }
 
+/// Whether it is of a kind that lies beside models.
+pub fn is_aside_from_models(path: &str) -> bool {
+    is_never_a_model(path) || is_prose(path)
+}
+
 pub(super) fn is_never_a_model(path: &str) -> bool {
     let name = file_name(path);
     // Templates are structures, but of other proteins: AlphaFold Server's, then ColabFold's.

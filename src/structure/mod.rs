@@ -30,7 +30,7 @@ pub use atom::{Atom, ChainName, Name};
 pub use backbone::{Backbone, Confidence, LigandAtom, Link, Residue};
 pub use element::Element;
 pub use error::ReadError;
-pub use file_name::is_model_or_confidence;
+pub use file_name::{is_aside_from_models, is_model_or_confidence};
 pub use model::{Model, StructureFormat};
 pub use neighbours::Neighbours;
 pub use partners::{Partners, PartnersError, Side};

@@ -41,8 +41,8 @@ pub(super) fn fill(backbone: &mut Backbone, atoms: &[Atom], provenance: impl Fn(
     }
 }
 
-/// pLDDT is highest in the core and has its tail below; B-factors and errors are the other way
-/// round. Most predictors also give a residue's atoms one value, which refinement does not.
+/// pLDDT is highest in the core, low at the ends, and has its tail below; B-factors and errors are
+/// the other way round. Most predictors also give a residue's atoms one value, which refinement does not.
 fn looks_like_it(backbone: &Backbone, atoms: &[Atom], values: &[f32]) -> bool {
     let mut sorted = values.to_vec();
     let median = *sorted
@@ -58,6 +58,8 @@ fn looks_like_it(backbone: &Backbone, atoms: &[Atom], values: &[f32]) -> bool {
     let burials: Vec<f32> = (points.iter().step_by(step))
         .map(|&point| neighbours.around(point, BURIAL_RADIUS).len() as f32)
         .collect();
+    let all = standardised(values);
+    let ends = (all[0] + all[all.len() - 1]) / 2.0;
     let values: Vec<f32> = values.iter().copied().step_by(step).collect();
     let (values, burials) = (standardised(&values), standardised(&burials));
     let mean = |terms: &mut dyn Iterator<Item = f32>| terms.sum::<f32>() / values.len() as f32;
@@ -67,8 +69,8 @@ fn looks_like_it(backbone: &Backbone, atoms: &[Atom], values: &[f32]) -> bool {
         let [ca, next] = [0, 1].map(|k| atoms.get(residue.atom as usize + k));
         (ca.zip(next)).is_none_or(|(a, b)| !a.shares_residue(b) || a.b_factor == b.b_factor)
     });
-    let lead = if is_by_residue { 0.3 } else { -0.05 };
-    correlation + 0.25 * (-skew).clamp(-1.0, 2.0) + lead > 0.0
+    let lead = if is_by_residue { 0.15 } else { -0.05 };
+    correlation + 0.25 * (-skew).clamp(-1.0, 2.0) + 0.3 * (-ends).clamp(-1.0, 1.0) + lead > 0.0
 }
 
 fn standardised(values: &[f32]) -> Vec<f32> {

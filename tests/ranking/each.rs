@@ -117,3 +117,20 @@ fn several_targets_are_refused_without_each() {
     here.refuses("rank .", 1, "several targets");
     assert_eq!(here.json("rank . --mixed")["rejected"], json!([]));
 }
+
+#[test]
+fn colabfolds_jobs_share_a_folder_and_are_targets() {
+    let here = Workspace::with("out/log.txt", "done");
+    for (job, k) in [("crambin", 1), ("crambin", 2), ("ubiquitin", 1)] {
+        let model = example(&format!("{job}/models/model_{k}.pdb"));
+        here.write(&format!("out/{job}_unrelaxed_rank_00{k}.pdb"), model)
+            .write(
+                &format!("out/{job}_scores_rank_00{k}.json"),
+                r#"{"ptm": 0.5}"#,
+            );
+    }
+    let all = here.json("rank out --each");
+    assert_eq!(names(&all["targets"]), ["crambin", "ubiquitin"]);
+    assert_eq!(all["targets"][0]["decoys"][1]["confidence"]["ptm"], 0.5);
+    assert_eq!(all["rejected"], json!([]));
+}

@@ -5,6 +5,7 @@ mod chains;
 mod each;
 mod input;
 mod learning;
+mod mutated;
 mod outputs;
 mod predictors;
 mod readers;

@@ -73,6 +73,7 @@ fn merged_shards_equal_one_run() {
     for (line, cause) in [
         ("rank a --ranker physics", "its ranker"),
         ("rank @/crambin", "target sequence"),
+        ("rank a --confidence ignore", "`confidence`"),
         ("rank a --pool", "`pool`"),
     ] {
         here.text(&format!("{line} --format json -o other.json"));

@@ -102,3 +102,17 @@ fn charges_do_not_become_occupancies() {
         );
     }
 }
+
+#[test]
+fn packing_and_annotating_stop_once_they_are_cancelled() {
+    use marginal::ranking::{Ranker, annotate, pack};
+    let source = marginal::input::Source::bytes("in.pdb", ubiquitin());
+    let (ranker, limits) = (Ranker::built_in("default").unwrap(), Default::default());
+    let progress = marginal::Progress::default();
+    progress.cancel();
+    let packed = pack(&source, None, &ranker, None, &limits, &progress).err();
+    let annotated = annotate(&source, None, &ranker, None, &limits, &progress).err();
+    for error in [packed, annotated] {
+        assert_eq!(error.unwrap().kind(), marginal::error::ErrorKind::Cancelled);
+    }
+}

@@ -2,11 +2,13 @@
 //! models by free energy, and aggregates pKa predictions by Bayesian model averaging.
 
 pub mod bma;
+pub mod cache;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod compare;
 pub mod energy;
 pub mod error;
+pub mod esm;
 pub mod format;
 pub mod input;
 pub mod learn;

@@ -17,11 +17,20 @@ pub struct Arguments {
     one: OneModel,
     #[arg(long, value_parser = format::one_of(&[Format::Pdb, Format::Cif]))]
     format: Option<Format>,
+    #[command(flatten)]
+    weights: super::ranker::Weights,
 }
 
-pub fn run(Arguments { one, format }: &Arguments, limits: &Limits) -> Result<()> {
+pub fn run(
+    Arguments {
+        one,
+        format,
+        weights,
+    }: &Arguments,
+    limits: &Limits,
+) -> Result<()> {
     let (ranker, format) = (
-        super::ranker::open(&one.ranker)?,
+        weights.open(&one.ranker)?,
         format.and_then(Format::of_structure),
     );
     let file = watch(|progress| {

@@ -38,10 +38,12 @@ pub struct Arguments {
     /// Write to this file instead of standard output; its ending sets the format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    weights: super::ranker::Weights,
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
-    let ranker = super::ranker::open(&arguments.ranker)?;
+    let ranker = arguments.weights.open(&arguments.ranker)?;
     let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
     let evaluation =
         watch(|progress| learn::evaluate(&sources, &ranker, &arguments.options, limits, progress))?;
@@ -106,6 +108,21 @@ fn tables(evaluation: &Evaluation) -> String {
         text += &format!(
             "per-residue lDDT: Pearson {:.3}, mean absolute error {:.3}, bias {:+.3}\n",
             residues.pearson, residues.mean_absolute_error, residues.bias
+        );
+    }
+    if let Some((loss, pearson)) = means.dockq_loss.zip(means.dockq_pearson) {
+        text += &format!(
+            "complexes: DockQ loss {:.3}, Pearson with DockQ {:.3}\n",
+            loss.mean, pearson.mean
+        );
+    }
+    if let Some(interfaces) = &evaluation.interface_quality {
+        let auc = interfaces
+            .auc
+            .map_or(String::new(), |auc| format!(", AUC {auc:.3}"));
+        text += &format!(
+            "predicted DockQ: Pearson {:.3}, mean absolute error {:.3}{auc}\n",
+            interfaces.pearson, interfaces.mean_absolute_error
         );
     }
     if let Some(protocol) = &evaluation.protocol {

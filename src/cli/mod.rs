@@ -6,6 +6,7 @@ mod annotate;
 #[cfg(feature = "server")]
 mod backup;
 mod completions;
+mod contacts;
 mod destination;
 mod draft;
 mod evaluate;
@@ -59,6 +60,7 @@ struct Cli {
 enum Command {
     Rank(rank::Arguments),
     Sequence(sequence::Arguments),
+    Contacts(contacts::Arguments),
     Merge(merge::Arguments),
     Pack(pack::Arguments),
     Annotate(annotate::Arguments),
@@ -121,6 +123,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Rank(arguments) => rank::run(&arguments, &cli.limits),
         Command::Rebuild(arguments) => rebuild::run(&arguments, &cli.limits),
         Command::Sequence(arguments) => sequence::run(&arguments, &cli.limits),
+        Command::Contacts(arguments) => contacts::run(&arguments, &cli.limits),
         Command::Merge(arguments) => merge::run(&arguments),
         Command::Pack(arguments) => pack::run(&arguments, &cli.limits),
         Command::Annotate(arguments) => annotate::run(&arguments, &cli.limits),

@@ -32,10 +32,12 @@ pub struct Arguments {
     options: RankOptions,
     #[command(flatten)]
     output: RankingOutput,
+    #[command(flatten)]
+    weights: super::ranker::Weights,
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
-    let ranker = super::ranker::open(&arguments.ranker)?;
+    let ranker = arguments.weights.open(&arguments.ranker)?;
     let (mut input, mut options) = (arguments.models.input(limits)?, arguments.options.clone());
     input.native = (arguments.native.as_ref())
         .map(|path| Source::argument(path, limits))

@@ -32,20 +32,26 @@ pub struct Models {
     sequence: Option<String>,
 }
 
+/// The text of a FASTA file, or the letters that stand in its place.
+pub fn text(given: &str, limits: &Limits) -> Result<String> {
+    let is_letters = (given.bytes()).all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b));
+    if is_letters && !std::path::Path::new(given).is_file() {
+        return Ok(given.to_owned());
+    }
+    let source = [Source::argument(given, limits)?];
+    match &read_files(&source, |_| true, limits, &Progress::default())?[..] {
+        [file] => Ok(crate::text::decode(&file.bytes).into_owned()),
+        _ => Err(Error::Input(format!("{given}: expected one FASTA file"))),
+    }
+}
+
 impl Models {
     pub fn input(&self, limits: &Limits) -> Result<RankInput> {
-        let read = |given: &str| {
-            let is_letters = (given.bytes()).all(|b| b.is_ascii_uppercase() || b"/:~".contains(&b));
-            if is_letters && !std::path::Path::new(given).is_file() {
-                return Ok(given.to_owned());
-            }
-            let source = [Source::argument(given, limits)?];
-            match &read_files(&source, |_| true, limits, &Progress::default())?[..] {
-                [file] => Ok(crate::text::decode(&file.bytes).into_owned()),
-                _ => Err(Error::Input(format!("{given}: expected one FASTA file"))),
-            }
-        };
-        let sequence = self.sequence.as_deref().map(read).transpose()?;
+        let sequence = self
+            .sequence
+            .as_deref()
+            .map(|given| text(given, limits))
+            .transpose()?;
         Ok(RankInput {
             decoys: (self.decoys.iter())
                 .map(|path| Source::argument(path, limits))

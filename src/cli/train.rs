@@ -29,10 +29,12 @@ pub struct Arguments {
     /// With -o: print a summary, or the ranker too
     #[arg(id = "printed", long = "format", value_name = "FORMAT", value_parser = format::one_of(format::OF_REPORTS), default_value = "table")]
     format: Format,
+    #[command(flatten)]
+    weights: super::ranker::Weights,
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
-    let from = super::ranker::open(&arguments.from)?;
+    let from = arguments.weights.open(&arguments.from)?;
     let sources: Vec<Source> = arguments.targets.iter().map(Source::path).collect();
     let ranker =
         watch(|progress| learn::train(&sources, &from, &arguments.options, limits, progress))?;

@@ -24,6 +24,19 @@ pub struct Docking {
     pub lrmsd: Option<f64>,
 }
 
+impl Docking {
+    pub fn new(fnat: f64, irmsd: Option<f64>, lrmsd: Option<f64>) -> Self {
+        let scaled =
+            |rmsd: Option<f64>, half: f64| rmsd.map_or(0.0, |r| 1.0 / (1.0 + (r / half).powi(2)));
+        Self {
+            dockq: (fnat + scaled(irmsd, HALF_IRMSD) + scaled(lrmsd, HALF_LRMSD)) / 3.0,
+            fnat,
+            irmsd,
+            lrmsd,
+        }
+    }
+}
+
 /// A model and its native, residue by residue.
 pub(super) struct Complexes<'a> {
     pub native: &'a Backbone,
@@ -89,14 +102,7 @@ impl Complexes<'_> {
         .map(|residues| self.atoms(residues));
         let lrmsd = (!receptor.is_empty() && !ligand.is_empty())
             .then(|| deviation(&ligand, fit(&receptor)));
-        let scaled =
-            |rmsd: Option<f64>, half: f64| rmsd.map_or(0.0, |r| 1.0 / (1.0 + (r / half).powi(2)));
-        Some(Docking {
-            dockq: (fnat + scaled(irmsd, HALF_IRMSD) + scaled(lrmsd, HALF_LRMSD)) / 3.0,
-            fnat,
-            irmsd,
-            lrmsd,
-        })
+        Some(Docking::new(fnat, irmsd, lrmsd))
     }
 
     /// The model's and the native's backbone atoms, for those of these residues that both have.

@@ -5,7 +5,7 @@ mod dockq;
 pub mod lddt;
 mod mapping;
 mod native;
-mod superpose;
+pub(crate) mod superpose;
 
 pub use dockq::Docking;
 pub use mapping::Reference;

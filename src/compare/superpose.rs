@@ -61,7 +61,7 @@ pub(crate) fn rmsd(pairs: &[(Vec3, Vec3)]) -> f64 {
 }
 
 /// The RMSD under a given motion.
-pub(super) fn deviation(pairs: &[(Vec3, Vec3)], motion: Affine3A) -> f64 {
+pub(crate) fn deviation(pairs: &[(Vec3, Vec3)], motion: Affine3A) -> f64 {
     let squared = pairs
         .iter()
         .map(|&(moving, fixed)| f64::from(motion.transform_point3(moving).distance_squared(fixed)));

@@ -10,7 +10,7 @@ use crate::structure::{AminoAcid, Backbone};
 const SAMPLE_OFFSET: f32 = 1.3;
 const SIDE_SHARE: f32 = 0.5 / (SAMPLE_OFFSET * SAMPLE_OFFSET);
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rotamer {
     /// Radians. A hydroxyl's proton has the one after the heavy atoms'.
     pub chi: [f32; 4],

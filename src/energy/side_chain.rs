@@ -1,6 +1,6 @@
 //! One residue's side chain in all its rotamers at once, a rotamer to a vector lane.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
@@ -80,6 +80,11 @@ impl SideChain {
     #[inline(always)]
     pub(super) fn donor_kind(&self, moving: usize) -> Kind {
         self.template.atoms[self.template.atoms[moving].parents[0] - FIRST_MOVING].kind
+    }
+
+    /// With other rotamers.
+    pub fn with(&self, rotamers: Vec<Rotamer>) -> Self {
+        dispatch!(crate::simd::level(), simd => build(simd, self.amino_acid, self.stem, rotamers))
     }
 
     /// The names and positions of one rotamer's heavy atoms, CB first.

@@ -2,12 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::measures::{Means, TargetResult, measure_with};
 use super::protocol::{self, ProtocolRow};
-use super::statistics::{Estimate, mean, pearson, spearman};
+use super::statistics::{auc, mean, pearson};
 use super::targets::{self, Target};
+use super::targets::{Conditions, Ground};
 use crate::error::Rejected;
 use crate::input::Source;
-use crate::ranking::{Ranker, pool};
+use crate::ranking::ConfidenceUse;
+use crate::ranking::Ranker;
+use crate::structure::Partners;
 use crate::{Limits, Progress, Result};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,42 +29,14 @@ pub struct EvaluateOptions {
     /// Measure the order that `pool` gives the decoys; the native takes no part in the pool
     #[cfg_attr(feature = "cli", arg(long))]
     pub pool: bool,
-}
-
-/// The native counts only in its own rank. Correlations are signed so that higher is better.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct TargetResult {
-    pub name: String,
-    pub decoys: usize,
-    /// The best-scored decoy.
-    pub pick: String,
-    pub native_first: bool,
-    pub native_rank: usize,
-    /// The pick's RMSD minus the closest decoy's, in ångströms.
-    pub rmsd_loss: f64,
-    /// The best decoy's GDT_TS minus the pick's, in points of 100.
-    pub gdt_ts_loss: f64,
-    /// With GDT_TS.
-    pub pearson: f64,
-    /// With GDT_TS.
-    pub spearman: f64,
-    /// The paper's rank correlation.
-    pub rmsd_spearman: f64,
-}
-
-/// Means over targets.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct Means {
-    /// The share of targets whose native is first.
-    pub native_first: Estimate,
-    pub native_rank: Estimate,
-    pub rmsd_loss: Estimate,
-    pub gdt_ts_loss: Estimate,
-    pub pearson: Estimate,
-    pub spearman: Estimate,
-    pub rmsd_spearman: Estimate,
+    /// The interface that decides in a complex, by the decoys' chain names, such as HL:A
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHAINS:CHAINS"))]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>, pattern = "^[^:]+:[^:]+$"))]
+    pub partners: Option<Partners>,
+    /// Whether the predictor's own confidence may inform the scores
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", param(inline))]
+    pub confidence: ConfidenceUse,
 }
 
 /// Predicted against true Cα lDDT, over every residue of every decoy.
@@ -73,6 +49,16 @@ pub struct ResidueAccuracy {
     pub bias: f64,
 }
 
+/// Predicted against true DockQ, over every decoy of a complex.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub struct InterfaceAccuracy {
+    pub pearson: f64,
+    /// For telling acceptable interfaces, of DockQ 0.23 or more, from the others; null without both.
+    pub auc: Option<f64>,
+    pub mean_absolute_error: f64,
+}
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Evaluation {
@@ -82,6 +68,9 @@ pub struct Evaluation {
     /// For rankers that predict quality.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub residue_quality: Option<ResidueAccuracy>,
+    /// For complexes, from rankers that predict DockQ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interface_quality: Option<InterfaceAccuracy>,
     /// With `splits`: the paper's four rows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<Vec<ProtocolRow>>,
@@ -97,12 +86,25 @@ pub fn evaluate(
     progress: &Progress,
 ) -> Result<Evaluation> {
     limits.check_splits(options.splits.into(), "the number of splits")?;
-    let (targets, skipped) = targets::load(sources, ranker, limits, progress)?;
+    let conditions = Conditions {
+        ground: Ground::Native,
+        partners: options.partners.as_ref(),
+        confidence: options.confidence,
+    };
+    let (targets, skipped) = targets::load(sources, ranker, &conditions, limits, progress)?;
     let results: Vec<TargetResult> = targets
         .iter()
         .map(|target| measure_with(ranker, target, options.pool, progress))
         .collect::<Result<_>>()?;
+    let decoys = targets.iter().flat_map(|target| target.list(false));
+    let dockqs = Vec::from_iter(decoys.filter_map(|decoy| {
+        Some((
+            decoy.scored.interface_quality?,
+            decoy.similarity.docking?.dockq,
+        ))
+    }));
     Ok(Evaluation {
+        interface_quality: (!dockqs.is_empty()).then(|| InterfaceAccuracy::of(dockqs)),
         ranker: ranker.name().to_owned(),
         natives_first: results.iter().filter(|result| result.native_first).count(),
         means: Means::of(&results, options.seed),
@@ -112,100 +114,11 @@ pub fn evaluate(
             .as_ref()
             .map(|_| ResidueAccuracy::of(&targets)),
         protocol: (options.splits > 0)
-            .then(|| protocol::run(&targets, options, limits, progress))
+            .then(|| protocol::run(&targets, options.splits, options.seed, limits, progress))
             .transpose()?,
         targets: results,
         skipped,
     })
-}
-
-pub(crate) fn measure_with(
-    ranker: &Ranker,
-    target: &Target,
-    pooled: bool,
-    progress: &Progress,
-) -> Result<TargetResult> {
-    let scores: Vec<f64> = target
-        .list(true)
-        .iter()
-        .map(|example| ranker.score(&example.placed, &example.scored.total))
-        .collect();
-    let alone = measure(target, &scores);
-    if !pooled {
-        return Ok(alone);
-    }
-    let trace = |(example, &score): (&targets::Example, &f64)| {
-        pool::Trace::new(
-            &example.placed,
-            score,
-            ranker.quality(&example.placed, &example.scored.total),
-        )
-    };
-    let traces: Vec<_> = target
-        .list(false)
-        .iter()
-        .zip(&scores[1..])
-        .map(trace)
-        .collect();
-    let sequence = crate::sequence::Sequence::of(&target.examples[0].placed.backbone);
-    let pooled: Vec<f64> = std::iter::once(0.0)
-        .chain(pool::qualities(traces, &sequence, progress)?)
-        .map(|quality| -quality)
-        .collect();
-    Ok(TargetResult {
-        native_first: alone.native_first,
-        native_rank: alone.native_rank,
-        ..measure(target, &pooled)
-    })
-}
-
-/// `scores` has the native's first.
-pub(crate) fn measure(target: &Target, scores: &[f64]) -> TargetResult {
-    let (decoys, native, scores) = (target.list(false), scores[0], &scores[1..]);
-    let gdt: Vec<f64> = decoys.iter().map(|decoy| decoy.similarity.gdt_ts).collect();
-    let rmsd: Vec<f64> = decoys.iter().map(|decoy| decoy.similarity.rmsd).collect();
-    let pick = (0..decoys.len())
-        .min_by(|&a, &b| scores[a].total_cmp(&scores[b]))
-        .unwrap_or(0);
-    let native_rank = 1 + scores.iter().filter(|&&score| score <= native).count();
-    TargetResult {
-        name: target.name.clone(),
-        decoys: decoys.len(),
-        pick: decoys[pick].name[target.name.len() + 1..].to_owned(),
-        native_first: native_rank == 1,
-        native_rank,
-        rmsd_loss: rmsd[pick] - rmsd.iter().copied().fold(f64::INFINITY, f64::min),
-        gdt_ts_loss: 100.0 * (gdt.iter().copied().fold(0.0, f64::max) - gdt[pick]),
-        pearson: -pearson(scores, &gdt),
-        spearman: -spearman(scores, &gdt),
-        rmsd_spearman: spearman(scores, &rmsd),
-    }
-}
-
-impl Means {
-    pub(crate) fn of(results: &[TargetResult], seed: u32) -> Self {
-        Self::over(&results.chunks(1).collect::<Vec<_>>(), seed)
-    }
-
-    /// Each target has one result, or one from each split that tested it.
-    pub(crate) fn over(targets: &[&[TargetResult]], seed: u32) -> Self {
-        let estimate = |value: fn(&TargetResult) -> f64| {
-            let each: Vec<f64> = targets
-                .iter()
-                .map(|results| mean(&results.iter().map(value).collect::<Vec<_>>()))
-                .collect();
-            Estimate::of(&each, seed.into())
-        };
-        Self {
-            native_first: estimate(|result| u8::from(result.native_first).into()),
-            native_rank: estimate(|result| result.native_rank as f64),
-            rmsd_loss: estimate(|result| result.rmsd_loss),
-            gdt_ts_loss: estimate(|result| result.gdt_ts_loss),
-            pearson: estimate(|result| result.pearson),
-            spearman: estimate(|result| result.spearman),
-            rmsd_spearman: estimate(|result| result.rmsd_spearman),
-        }
-    }
 }
 
 impl ResidueAccuracy {
@@ -228,6 +141,23 @@ impl ResidueAccuracy {
             pearson: pearson(&predicted, &actual),
             mean_absolute_error: mean(&errors),
             bias: mean(&predicted) - mean(&actual),
+        }
+    }
+}
+
+impl InterfaceAccuracy {
+    /// Each pair is a prediction and the truth.
+    pub(crate) fn of(pairs: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        const ACCEPTABLE: f64 = 0.23;
+        let (predicted, actual): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
+        let errors = std::iter::zip(&predicted, &actual).map(|(a, b)| (a - b).abs());
+        Self {
+            pearson: pearson(&predicted, &actual),
+            auc: auc(
+                &predicted,
+                &Vec::from_iter(actual.iter().map(|&dockq| dockq >= ACCEPTABLE)),
+            ),
+            mean_absolute_error: mean(&Vec::from_iter(errors)),
         }
     }
 }

@@ -10,6 +10,11 @@ impl Truth {
         match self {
             Self::GdtTs => -8.0 * similarity.gdt_ts,
             Self::Rmsd => similarity.rmsd,
+            Self::Dockq => {
+                -8.0 * similarity
+                    .docking
+                    .map_or(similarity.gdt_ts, |docking| docking.dockq)
+            }
         }
     }
 

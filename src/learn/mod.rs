@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod loss;
+mod measures;
 mod optimise;
 mod protocol;
 pub mod rebuild;
@@ -11,6 +12,7 @@ mod train;
 mod train_field;
 mod train_readout;
 
-pub use evaluate::{EvaluateOptions, Evaluation, Means, evaluate};
+pub use evaluate::{EvaluateOptions, Evaluation, evaluate};
+pub use measures::Means;
 pub use statistics::Estimate;
 pub use train::{TrainOptions, train};

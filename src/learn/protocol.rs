@@ -5,9 +5,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::evaluate::{Means, TargetResult, measure};
+use super::measures::{Means, TargetResult, measure};
 use super::targets::{Example, Target};
-use super::{EvaluateOptions, train_field};
+use super::train_field;
 use crate::mrf::TOLERANCE;
 use crate::ranking::{Loss, Optimiser, Ranker, Truth};
 use crate::{Error, Limits, Progress, Result};
@@ -29,7 +29,8 @@ pub struct ProtocolRow {
 
 pub(crate) fn run(
     targets: &[Target],
-    options: &EvaluateOptions,
+    splits: u32,
+    seed: u32,
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Vec<ProtocolRow>> {
@@ -67,8 +68,8 @@ pub(crate) fn run(
     )?;
     let mut results: [Vec<Vec<TargetResult>>; 4] =
         std::array::from_fn(|_| vec![Vec::new(); targets.len()]);
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(options.seed.into());
-    for _ in 0..options.splits {
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed.into());
+    for _ in 0..splits {
         let mut trains: Vec<bool> = (0..targets.len()).map(|k| k % 2 == 0).collect();
         trains.shuffle(&mut random);
         let tested = || (0..targets.len()).filter(|&k| !trains[k]);
@@ -102,7 +103,7 @@ pub(crate) fn run(
             .collect();
         ProtocolRow {
             method,
-            means: Means::over(&tested, options.seed),
+            means: Means::over(&tested, seed),
         }
     };
     Ok(METHODS.into_iter().zip(&results).map(row).collect())

@@ -28,6 +28,19 @@ pub(crate) fn spearman(a: &[f64], b: &[f64]) -> f64 {
     pearson(&ranks(a), &ranks(b))
 }
 
+/// The chance that a positive has a higher value than a negative; `None` without both.
+pub(crate) fn auc(values: &[f64], is_positive: &[bool]) -> Option<f64> {
+    let positives = ranks(values)
+        .into_iter()
+        .zip(is_positive)
+        .filter(|pair| *pair.1);
+    let (count, sum) = positives.fold((0.0, 0.0), |(count, sum), (rank, _)| {
+        (count + 1.0, sum + rank)
+    });
+    let pairs = count * (values.len() as f64 - count);
+    (pairs > 0.0).then(|| (sum - 0.5 * count * count) / pairs)
+}
+
 /// Ties share their mean rank.
 fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
@@ -82,6 +95,15 @@ mod tests {
         assert!(
             (spearman(&[1.0, 5.0, 5.0, 9.0], &[0.1, 0.2, 0.3, 7.0]) - 0.9_f64.sqrt()).abs() < 1e-12
         );
+    }
+
+    #[test]
+    fn auc_is_the_share_of_pairs_in_the_right_order() {
+        let found = auc(
+            &[0.1, 0.4, 0.4, 0.8, 0.3],
+            &[false, false, true, true, true],
+        );
+        assert_eq!((found, auc(&[0.1], &[true])), (Some(4.5 / 6.0), None));
     }
 
     #[test]

@@ -4,18 +4,42 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::statistics::mean;
 use crate::compare::{Native, Similarity};
 use crate::error::Rejected;
 use crate::input::Source;
-use crate::ranking::Ranker;
 use crate::ranking::placed::Placed;
 use crate::ranking::score::Scored;
+use crate::ranking::{ConfidenceUse, Ranker};
 use crate::sequence::Sequence;
 use crate::structure::split;
-use crate::structure::{Backbone, Link, Reading, read_backbones};
+use crate::structure::{Backbone, Link, Partners, Reading, Side, read_models};
 use crate::{Error, Limits, Progress, Result};
 
-const FEWEST_DECOYS: usize = 2;
+/// What the models of a target are scored on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ground {
+    /// The native's residues, so that all are scored alike. A target needs two decoys.
+    Native,
+    /// Their own, disordered tails and all. One decoy is enough.
+    Whole,
+}
+
+/// How the models of targets are scored.
+pub(crate) struct Conditions<'a> {
+    pub ground: Ground,
+    /// By the decoys' chain names.
+    pub partners: Option<&'a Partners>,
+    pub confidence: ConfidenceUse,
+}
+
+impl Conditions<'_> {
+    pub const WHOLE: Self = Self {
+        ground: Ground::Whole,
+        partners: None,
+        confidence: ConfidenceUse::Use,
+    };
+}
 
 pub(crate) struct Example {
     pub name: String,
@@ -23,6 +47,8 @@ pub(crate) struct Example {
     pub similarity: Similarity,
     /// Under the ranker that the target was loaded with.
     pub scored: Scored,
+    /// By its own chain names.
+    pub partners: Option<Partners>,
 }
 
 pub(crate) struct Target {
@@ -32,6 +58,21 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// The standard deviation of its decoys' GDT_TS.
+    pub fn spread(&self) -> f64 {
+        let values = Vec::from_iter(self.list(false).iter().map(|decoy| decoy.similarity.gdt_ts));
+        let centre = mean(&values);
+        mean(&Vec::from_iter(
+            values.iter().map(|value| (value - centre).powi(2)),
+        ))
+        .sqrt()
+    }
+
+    /// Whether its decoys are enough, and differ enough, for their order to mean something.
+    pub fn is_varied(&self) -> bool {
+        self.list(false).len() >= 3 && self.spread() > 0.03
+    }
+
     pub fn list(&self, with_native: bool) -> &[Example] {
         &self.examples[usize::from(!with_native)..]
     }
@@ -51,10 +92,24 @@ fn is_native(path: &str) -> bool {
 pub(crate) fn load(
     sources: &[Source],
     ranker: &Ranker,
+    conditions: &Conditions,
     limits: &Limits,
     progress: &Progress,
 ) -> Result<(Vec<Target>, Vec<Rejected>)> {
-    let readings = read_backbones(sources, limits, progress)?;
+    let readings = read_models(sources, limits, progress, |model| {
+        // DockQ counts the contacts of side chains.
+        let mut backbone = match model.backbone.chain_count() {
+            1 => model.backbone,
+            _ => model.backbone_with_side_chains(),
+        };
+        if conditions.confidence == ConfidenceUse::Ignore {
+            backbone
+                .residues
+                .iter_mut()
+                .for_each(|residue| residue.plddt = None);
+        }
+        backbone
+    })?;
     progress.start("scoring", readings.len());
     let homes: BTreeSet<String> = readings
         .iter()
@@ -90,7 +145,9 @@ pub(crate) fn load(
     let prepared: Vec<_> = named
         .into_par_iter()
         .with_max_len(1)
-        .map(|(name, (home, readings))| prepare(name, &home, readings, ranker, progress))
+        .map(|(name, (home, readings))| {
+            prepare(name, &home, readings, ranker, conditions, progress)
+        })
         .collect();
     progress.check()?;
     let (mut targets, mut skipped) = (Vec::new(), Vec::new());
@@ -112,6 +169,7 @@ fn prepare(
     home: &str,
     mut readings: Vec<Reading<Backbone>>,
     ranker: &Ranker,
+    conditions: &Conditions,
     progress: &Progress,
 ) -> (Option<Target>, Vec<Rejected>) {
     for reading in &mut readings {
@@ -129,6 +187,7 @@ fn prepare(
         natives.into_iter().next(),
         decoys,
         ranker,
+        conditions,
         progress,
         &mut rejected,
     );
@@ -143,19 +202,21 @@ fn prepare(
     }
 }
 
-/// Every model is cut to the native's residues, so that all are scored on the same ground.
 fn examples(
     native: Option<Reading<Backbone>>,
     decoys: Vec<(String, Backbone)>,
     ranker: &Ranker,
+    &Conditions {
+        ground, partners, ..
+    }: &Conditions,
     progress: &Progress,
     rejected: &mut Vec<Rejected>,
 ) -> Result<Vec<Example>, String> {
     let Reading { path, model } =
         native.ok_or("no native: expected a file named native.* beside the decoys")?;
     let backbone = model.map_err(|error| format!("its native: {error}"))?;
-    let too_few =
-        |count: usize| format!("too few decoys: {count}; expected at least {FEWEST_DECOYS}");
+    let fewest = if ground == Ground::Whole { 1 } else { 2 };
+    let too_few = |count: usize| format!("too few decoys: {count}; expected at least {fewest}");
     let sequences: Vec<Sequence> = decoys.iter().map(|decoy| Sequence::of(&decoy.1)).collect();
     let modelled = Sequence::consensus(&sequences, progress)
         .map_err(|error| error.to_string())?
@@ -166,14 +227,29 @@ fn examples(
     for link in target.links.iter_mut().filter(|link| **link == Link::Torn) {
         *link = Link::Gap;
     }
-    let example = |(name, backbone): (String, Backbone)| {
+    let expected = ranker
+        .expect([&target], progress)
+        .map_err(|error| error.to_string())?;
+    let example = |name: String, backbone: Backbone, partners: Option<Partners>| {
         let parts = || -> Result<_, Box<dyn std::error::Error>> {
             progress.step()?;
-            let placed = Placed::on(&target, backbone)?;
-            let similarity = native
-                .compare(&placed.backbone)
-                .ok_or("it shares too few residues with the native")?;
-            Ok((ranker.assess(&placed.backbone)?, placed, similarity))
+            let sides =
+                |backbone: &Backbone| partners.as_ref().map(|all| all.sides(backbone)).transpose();
+            let (placed, target) = match (ground, sides(&backbone)?) {
+                (Ground::Native, sides) => (
+                    Placed::on(&target, backbone, sides.as_deref())?,
+                    Some(&target),
+                ),
+                (Ground::Whole, _) => (Placed::alone(backbone), None),
+            };
+            let similarity =
+                native.compare_sides(&placed.backbone, sides(&placed.backbone)?.as_deref());
+            let similarity = similarity.ok_or("it shares too few residues with the native")?;
+            Ok((
+                ranker.assess_placed(&placed, target, &expected, partners.as_ref())?,
+                placed,
+                similarity,
+            ))
         };
         match parts() {
             Ok((scored, placed, similarity)) => Ok(Example {
@@ -181,21 +257,51 @@ fn examples(
                 placed,
                 similarity,
                 scored,
+                partners,
             }),
             Err(reason) => Err(Rejected::new(name, reason)),
         }
     };
-    let mut examples =
-        vec![example((path, backbone)).map_err(|reject| format!("its native: {}", reject.reason))?];
-    for outcome in decoys.into_par_iter().map(example).collect::<Vec<_>>() {
+    let (mut examples, each) = (
+        Vec::new(),
+        decoys
+            .into_par_iter()
+            .map(|(name, backbone)| example(name, backbone, partners.cloned())),
+    );
+    for outcome in each.collect::<Vec<_>>() {
         match outcome {
             Ok(example) => examples.push(example),
             Err(reject) => rejected.push(reject),
         }
     }
-    if examples.len() <= FEWEST_DECOYS {
-        Err(too_few(examples.len() - 1))
-    } else {
-        Ok(examples)
+    if examples.len() < fewest {
+        return Err(too_few(examples.len()));
+    }
+    let own = example(path, backbone, examples[0].partners_in_native());
+    examples.insert(
+        0,
+        own.map_err(|reject| format!("its native: {}", reject.reason))?,
+    );
+    Ok(examples)
+}
+
+impl Example {
+    /// The native may name its chains otherwise.
+    fn partners_in_native(&self) -> Option<Partners> {
+        let (backbone, pairs) = (&self.placed.backbone, &self.similarity.chains);
+        let sides = self.partners.as_ref()?.sides(backbone).ok()?;
+        let names = |side: Side| -> String {
+            let own = backbone
+                .chains
+                .iter()
+                .zip(&sides)
+                .filter(|chain| *chain.1 == Some(side));
+            own.filter_map(|(name, _)| pairs.iter().find(|pair| pair[0] == *name))
+                .map(|pair| format!("{},", pair[1]))
+                .collect()
+        };
+        format!("{}:{}", names(Side::First), names(Side::Second))
+            .parse()
+            .ok()
     }
 }

@@ -4,12 +4,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::targets::{self, Example, Target};
+use super::targets::{Conditions, Ground};
 use super::train_field;
 use super::train_readout::{self, List, Row};
 use crate::error::Rejected;
 use crate::input::Source;
+use crate::ranking::ConfidenceUse;
 use crate::ranking::{Features, Loss, Optimiser, Ranker, RankerFile, Scoring, Truth};
 use crate::ranking::{Fit, Training};
+use crate::structure::Partners;
 use crate::{Error, Limits, Progress, Result};
 
 /// What finding the native counts for, beside ordering the decoys. With much more, a ranker learns
@@ -29,10 +32,10 @@ pub struct TrainOptions {
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     #[cfg_attr(feature = "server", param(inline))]
     pub loss: Loss,
-    /// What makes one decoy better than another
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    /// What makes one decoy better than another [default: dockq if there is a complex, or else gdt-ts]
+    #[cfg_attr(feature = "cli", arg(long, value_enum))]
     #[cfg_attr(feature = "server", param(inline))]
-    pub truth: Truth,
+    pub truth: Option<Truth>,
     /// Which weights to learn
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     #[cfg_attr(feature = "server", param(inline))]
@@ -41,21 +44,30 @@ pub struct TrainOptions {
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     #[cfg_attr(feature = "server", param(inline))]
     pub optimiser: Optimiser,
+    /// The interface that decides in a complex, by the decoys' chain names, such as HL:A
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHAINS:CHAINS"))]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>, pattern = "^[^:]+:[^:]+$"))]
+    pub partners: Option<Partners>,
+    /// Whether the predictor's own confidence may inform the scores
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", param(inline))]
+    pub confidence: ConfidenceUse,
 }
 
 impl Training {
     pub(crate) fn new(
         from: &str,
         options: &TrainOptions,
+        truth: Truth,
         targets: &[Target],
         skipped: Vec<Rejected>,
         loss_curve: Vec<f64>,
     ) -> Self {
         let TrainOptions {
             loss,
-            truth,
             fit,
             optimiser,
+            ..
         } = *options;
         let decoys = targets.iter().map(|target| target.list(false).len()).sum();
         let targets = targets.iter().map(|target| target.name.clone()).collect();
@@ -86,18 +98,44 @@ pub fn train(
             from.name()
         )));
     }
-    let (mut targets, skipped) = targets::load(sources, from, limits, progress)?;
+    let conditions = Conditions {
+        ground: Ground::Native,
+        partners: options.partners.as_ref(),
+        confidence: options.confidence,
+    };
+    let (mut targets, skipped) = targets::load(sources, from, &conditions, limits, progress)?;
+    let has_complex = targets
+        .iter()
+        .any(|target| target.examples[0].similarity.docking.is_some());
+    let truth = options.truth.unwrap_or(if has_complex {
+        Truth::Dockq
+    } else {
+        Truth::GdtTs
+    });
     let (mut scoring, mut curve, packer) =
         (from.scoring().clone(), Vec::new(), from.file().packing);
     if options.fit != Fit::Readout {
-        curve = fit_field(&mut scoring, &targets, from, options, limits, progress)?;
+        curve = fit_field(
+            &mut scoring,
+            &targets,
+            from,
+            options,
+            truth,
+            limits,
+            progress,
+        )?;
         let ranker = Ranker::new(from.name(), RankerFile::new(scoring.clone(), packer, None))?;
         targets
             .par_iter_mut()
             .flat_map(|target| &mut target.examples)
             .try_for_each(|example| {
                 example.scored = ranker
-                    .assess(&example.placed.backbone)
+                    .assess_placed(
+                        &example.placed,
+                        None,
+                        &Default::default(),
+                        example.partners.as_ref(),
+                    )
                     .expect("it was scored before");
                 progress.check()
             })?;
@@ -114,7 +152,13 @@ pub fn train(
                 .training
                 .as_ref()
                 .map_or(0, |training| training.targets.len()) as f64;
-    curve.extend(fit_readout(&mut scoring, &targets, options, stiffness)?);
+    curve.extend(fit_readout(
+        &mut scoring,
+        &Vec::from_iter(&targets),
+        options,
+        truth,
+        stiffness,
+    )?);
     Ranker::new(
         "trained",
         RankerFile::new(
@@ -123,6 +167,7 @@ pub fn train(
             Some(Training::new(
                 from.name(),
                 options,
+                truth,
                 &targets,
                 skipped,
                 curve,
@@ -170,20 +215,16 @@ fn fit_field(
     targets: &[Target],
     from: &Ranker,
     options: &TrainOptions,
+    truth: Truth,
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Vec<f64>> {
     let start = scoring.field.weights.to_array();
-    let mut lists = train_field::lists(
-        targets,
-        from,
-        options.truth,
-        limits.table_bytes as usize,
-        progress,
-    )?;
+    let mut lists =
+        train_field::lists(targets, from, truth, limits.table_bytes as usize, progress)?;
     let mut lists: Vec<_> = lists
         .iter_mut()
-        .map(|list| &mut list[usize::from(!options.truth.lists_native())..])
+        .map(|list| &mut list[usize::from(!truth.lists_native())..])
         .collect();
     let found = train_field::fit(
         &mut lists,
@@ -202,7 +243,7 @@ fn fit_field(
 /// A sharpness far above 1 asks only which model is the very best.
 fn lists(
     scoring: &Scoring,
-    targets: &[Target],
+    targets: &[&Target],
     truth: Truth,
     with_native: bool,
     sharpness: f64,
@@ -214,7 +255,7 @@ fn lists(
         let share = (placed.target_length as f64).recip();
         Row {
             start: share * scoring.cost(placed, total),
-            features: total.times(share),
+            features: total.times(share * scoring.factor(placed)),
             ideal: sharpness * truth.ideal_score(&example.similarity),
         }
     };
@@ -229,13 +270,14 @@ fn lists(
 }
 
 /// Fits the read-out and calibrates it; returns the loss curve.
-pub(crate) fn fit_readout(
+fn fit_readout(
     scoring: &mut Scoring,
-    targets: &[Target],
+    targets: &[&Target],
     options: &TrainOptions,
+    truth: Truth,
     stiffness: f64,
 ) -> Result<Vec<f64>> {
-    let (truth, with_native) = (options.truth, options.truth.lists_native());
+    let with_native = truth.lists_native();
     let mut all = lists(scoring, targets, truth, with_native, 1.0, options.loss, 1.0);
     if !with_native {
         all.extend(lists(
@@ -261,7 +303,7 @@ pub(crate) fn fit_readout(
 }
 
 /// Prices the faults and sets the scale, as any change to a read-out needs.
-pub(crate) fn calibrate(scoring: &mut Scoring, targets: &[Target], truth: Truth) -> Result<()> {
+pub(crate) fn calibrate(scoring: &mut Scoring, targets: &[&Target], truth: Truth) -> Result<()> {
     scoring.price_faults(
         targets
             .iter()

@@ -20,11 +20,38 @@ pub struct Share<const T: usize> {
     pub entropy: f32,
 }
 
+impl<const T: usize> Share<T> {
+    pub const ZERO: Self = Self {
+        terms: [0.0; T],
+        entropy: 0.0,
+    };
+
+    /// `self + factor × other`
+    pub fn plus(&self, factor: f32, other: &Self) -> Self {
+        Self {
+            terms: std::array::from_fn(|term| self.terms[term] + factor * other.terms[term]),
+            entropy: self.entropy + factor * other.entropy,
+        }
+    }
+
+    pub fn free_energy(&self, weights: &[f32; T]) -> f32 {
+        let energy: f32 = self
+            .terms
+            .iter()
+            .zip(weights)
+            .map(|(term, weight)| term * weight)
+            .sum();
+        energy - self.entropy
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Beliefs<const T: usize> {
     /// For each node, the probability of each state.
     pub marginals: Vec<Vec<f32>>,
     pub shares: Vec<Share<T>>,
+    /// Each edge's expected terms, and minus its mutual information.
+    pub(super) edges: Vec<Share<T>>,
     weights: [f32; T],
 }
 
@@ -67,15 +94,13 @@ impl<const T: usize> Potentials<'_, T> {
             .map(|u| dispatch!(self.mrf.level, simd => edges(simd, self, messages, &locals, u)))
             .collect();
         let mut shares: Vec<Share<T>> = locals.iter().map(|local| local.2).collect();
-        for (u, edges) in joint.iter().enumerate() {
-            for (peer, edge) in edges {
-                for end in [u, *peer as usize] {
-                    shares[end].entropy += 0.5 * edge.entropy;
-                    for term in 0..T {
-                        shares[end].terms[term] += 0.5 * edge.terms[term];
-                    }
-                }
+        let mut by_edge = vec![Share::ZERO; self.mrf.edges.len()];
+        for &(index, share) in joint.iter().flatten() {
+            let edge = &self.mrf.edges[index as usize];
+            for end in [edge.rows as usize, edge.columns as usize] {
+                shares[end] = shares[end].plus(0.5, &share);
             }
+            by_edge[index as usize] = share;
         }
         let marginals =
             locals
@@ -88,6 +113,7 @@ impl<const T: usize> Potentials<'_, T> {
         Beliefs {
             marginals: marginals.collect(),
             shares,
+            edges: by_edge,
             weights: self.weights,
         }
     }
@@ -205,13 +231,13 @@ fn edges<S: Simd, const T: usize>(
         let told = (dot(simd, &locals[u].1, to_u) + dot(simd, &locals[v].1, to_v)).reduce_sum();
         let information = log_factor.reduce_sum() / total - told - total.ln() - scale;
         let mut share = Share {
-            terms: [0.0; T],
             entropy: -information,
+            ..Share::ZERO
         };
         for (term, sum) in share.terms.iter_mut().zip(&sums).take(terms) {
             *term = sum.reduce_sum() / total;
         }
-        found.push((incidence.peer, share));
+        found.push((incidence.edge, share));
     }
     found
 }

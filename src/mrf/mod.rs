@@ -2,6 +2,7 @@
 //! propagation with the Bethe free energy, and max-product. Knows no chemistry.
 
 mod bethe;
+mod excerpt;
 mod field;
 mod potentials;
 mod propagate;
@@ -9,6 +10,7 @@ mod propagate;
 pub(crate) mod tests;
 
 pub use bethe::{Beliefs, Share};
+pub use excerpt::Solution;
 pub use field::{Edge, Mrf, Node};
 pub use potentials::Potentials;
 pub use propagate::Messages;

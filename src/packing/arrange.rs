@@ -26,6 +26,19 @@ pub struct Packer {
     pub network_weight: f64,
 }
 
+impl Packer {
+    /// Side chains avoid ligands, whether or not the ranker's scores know of them.
+    pub fn force_field(&self) -> ForceField {
+        ForceField::new(
+            Settings {
+                ligands: true,
+                ..self.field
+            },
+            crate::simd::level(),
+        )
+    }
+}
+
 /// For each state of each residue: how much likelier the network finds its χ1 well than the
 /// rotamer library does, as a logarithm.
 pub(crate) fn advice(field: &Field, backbone: &Backbone, wells: &[[f32; 3]]) -> Vec<Vec<f32>> {
@@ -138,6 +151,7 @@ pub(crate) fn arrange(
             .min(1.0),
         )
     };
-    let choices = states.into_iter().enumerate().map(choice).collect();
+    let choices = states.iter().copied().enumerate().map(choice).collect();
+    super::bridges::close(backbone, &mut field.side_chains, &states);
     Ok(Arrangement { field, choices })
 }

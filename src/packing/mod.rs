@@ -1,6 +1,7 @@
 //! Side chains from the field.
 
 mod arrange;
+mod bridges;
 mod scaffold;
 
 pub use arrange::Packer;

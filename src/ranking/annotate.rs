@@ -25,9 +25,7 @@ pub fn annotate(
     }
     let model = one_model(source, wanted, limits, progress)?;
     progress.check()?;
-    let scored = ranker
-        .assess(&model.backbone)
-        .map_err(|error| Error::Input(format!("{}: {error}", model.name)))?;
+    let scored = ranker.assess_alone(&model.name, &model.backbone, progress)?;
     progress.check()?;
     let qualities: Vec<f32> = scored.residues.iter().map(|r| r.quality as f32).collect();
     Ok(annotated(&model, Some(&qualities), format)?.file)

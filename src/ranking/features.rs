@@ -7,13 +7,13 @@ use crate::mrf::Share;
 
 /// Declares each feature once: its name in files, its description and its place in arrays.
 macro_rules! features {
-    ($(#[doc = $doc:literal] $name:ident,)*) => {
+    ($(#[doc = $doc:literal] $name:ident $(: $optional:meta)?,)*) => {
         /// A value, or a weight, for each feature. Those left out are 0.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
         #[serde(default, deny_unknown_fields)]
         pub struct Features {
-            $(#[doc = $doc] pub $name: f64,)*
+            $(#[doc = $doc] $(#[$optional])? pub $name: f64,)*
         }
 
         pub const FEATURES: usize = [$(stringify!($name)),*].len();
@@ -57,6 +57,17 @@ features! {
     identity,
     /// The log-odds of its amino acid with each distant neighbour's, summed; 0 without a network.
     pair,
+    /// Its part in the agreement with a language model's contacts; 0 without one.
+    contact: serde(skip_serializing_if = "is_zero"),
+    /// 1 less the predicted DockQ of a complex, the same for every residue; 0 for a single chain.
+    interface: serde(skip_serializing_if = "is_zero"),
+    /// The free energy of binding, with each residue's share capped, likewise.
+    binding: serde(skip_serializing_if = "is_zero"),
+}
+
+/// Features that format 1 lacked are written only if they are used, so that digests stay.
+pub(crate) fn is_zero(value: &f64) -> bool {
+    *value == 0.0
 }
 
 impl Features {

@@ -50,6 +50,9 @@ impl BareWeights {
             decode_halves(text, network.parameters_mut()).map(|()| network)
         };
         Some(Networks {
+            plddt_share: 0.0,
+            interface_judges: Vec::new(),
+            language_model: None,
             encoder: fill(encoder, &self.encoder)?,
             pairs: fill(pairs, &self.pairs)?,
             judges: self
@@ -62,6 +65,12 @@ impl BareWeights {
 
     /// `networks` in format 1, if that can hold them. Their digest is taken in this form.
     pub fn of(networks: &Networks) -> Option<Self> {
+        if !networks.interface_judges.is_empty()
+            || networks.language_model.is_some()
+            || networks.plddt_share != 0.0
+        {
+            return None;
+        }
         let [encoder, pairs, judge] = blueprints();
         let bare = |network: &Network, implied: &Network| {
             (network.layers() == implied.layers() && network.weighted().eq(implied.weighted()))

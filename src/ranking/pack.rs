@@ -2,7 +2,6 @@
 
 use super::one_model::one_model;
 use super::ranker::Ranker;
-use crate::energy::ForceField;
 use crate::input::Source;
 use crate::packing::{PackedResidue, Scaffold, arrange};
 use crate::structure::{Scores, StructureFile, StructureFormat};
@@ -28,7 +27,7 @@ pub fn pack(
     let model = one_model(source, wanted, limits, progress)?;
     let packer = ranker.file().packing;
     let network = ranker.scoring().network.as_ref();
-    let force_field = ForceField::new(packer.field, crate::simd::level());
+    let force_field = packer.force_field();
     let scaffold = Scaffold::new(&model);
     let backbone = &scaffold.backbone;
     progress.check()?;

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::binding::Assembly;
 use crate::energy::TooDense;
 use crate::error::{Rejected, RejectedKind};
 use crate::note::NoteKind;
 use crate::sequence::Sequence;
-use crate::structure::{AminoAcid, Backbone, Link, Neighbours, PartnersError, Side};
+use crate::structure::{AminoAcid, Backbone, Link, Neighbours, Partners, PartnersError, Side};
 
 /// Why a decoy that was read cannot be ranked.
 #[derive(Debug, thiserror::Error)]
@@ -62,13 +63,9 @@ fn priorities(backbone: &Backbone, first: u32, sides: Option<&[Option<Side>]>) -
 
 impl Placed {
     /// Residues beyond the target are left out, and mutations undone: neither may earn anything.
-    pub fn on(target: &Sequence, backbone: Backbone) -> Result<Self, Unfit> {
-        Self::with_sides(target, backbone, None)
-    }
-
     /// Of more copies of a chain than the target has, those that are on a side are kept, or else
     /// those that touch the first chain.
-    pub fn with_sides(
+    pub fn on(
         target: &Sequence,
         mut backbone: Backbone,
         sides: Option<&[Option<Side>]>,
@@ -164,9 +161,30 @@ impl Placed {
     }
 
     /// The index of the target's chain that residue `i` lies in.
-    #[allow(dead_code)]
     pub fn target_chain(&self, i: usize) -> usize {
         (self.target_ends).partition_point(|&end| end <= self.positions[i])
+    }
+
+    /// Each residue's side.
+    pub fn sides(&self, partners: &Partners) -> Result<Vec<Option<Side>>, PartnersError> {
+        let sides = partners.sides(&self.backbone)?;
+        Ok(self
+            .backbone
+            .residues
+            .iter()
+            .map(|residue| sides[residue.chain as usize])
+            .collect())
+    }
+
+    pub fn assembly(&self, partners: Option<&Partners>) -> Result<Assembly, PartnersError> {
+        Ok(Assembly {
+            chains: (0..self.backbone.len())
+                .map(|i| self.target_chain(i) as u32)
+                .collect(),
+            count: self.target_ends.len(),
+            length: self.target_length,
+            sides: partners.map(|partners| self.sides(partners)).transpose()?,
+        })
     }
 
     pub fn absent(&self) -> usize {

@@ -9,6 +9,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::placed::Placed;
+use super::pool_interfaces::{self, Footprint};
+use super::score::Scored;
 use crate::compare::Reference;
 use crate::sequence::Sequence;
 use crate::simd::load;
@@ -32,21 +34,44 @@ const KIN: f64 = 0.3;
 /// A decoy whose quality is lower by this is e times less likely to be the truth.
 const TEMPERATURE: f64 = 0.05;
 
+/// What its folds count for in the pool quality of a complex; the rest is its interfaces.
+const FOLD_SHARE: f64 = 0.1;
+
 /// What the pool needs of a decoy.
 pub(crate) struct Trace {
     /// Cα atoms, by position in the target; NaN where absent.
     points: Vec<Vec3>,
     score: f64,
     quality: Option<f64>,
+    /// Of a complex, from a ranker that judges interfaces.
+    footprint: Option<Footprint>,
 }
 
 impl Trace {
-    pub fn new(placed: &Placed, score: f64, quality: Option<f64>) -> Self {
+    pub fn new(placed: &Placed, scored: &Scored, score: f64, quality: Option<f64>) -> Self {
         let mut points = vec![Vec3::NAN; placed.target_length];
         for (residue, &position) in placed.backbone.residues.iter().zip(&placed.positions) {
             points[position] = residue.ca;
         }
+        let footprint =
+            scored
+                .bindings
+                .as_ref()
+                .zip(scored.interface_quality)
+                .map(|(bindings, quality)| {
+                    let facing = bindings
+                        .deciding()
+                        .iter()
+                        .flat_map(|binding| &binding.facing);
+                    Footprint {
+                        quality,
+                        contacts: facing
+                            .map(|pair| pair.residues.map(|i| placed.positions[i as usize] as u32))
+                            .collect(),
+                    }
+                });
         Self {
+            footprint,
             points,
             score,
             quality,
@@ -55,6 +80,13 @@ impl Trace {
 
     /// Gives the residue at each position in the target another.
     fn move_to(&mut self, positions: &[Option<usize>]) {
+        for position in self
+            .footprint
+            .iter_mut()
+            .flat_map(|own| own.contacts.as_flattened_mut())
+        {
+            *position = positions[*position as usize].map_or(*position, |k| k as u32);
+        }
         let before = std::mem::replace(&mut self.points, vec![Vec3::NAN; positions.len()]);
         for (point, position) in before.into_iter().zip(positions) {
             if let Some(k) = *position {
@@ -102,6 +134,20 @@ pub(crate) fn qualities(
     progress: &Progress,
 ) -> Result<Vec<f64>> {
     relabel(&mut traces, target, progress)?;
+    let folds = fold_qualities(&traces, progress)?;
+    let footprints: Option<Vec<Footprint>> =
+        traces.into_iter().map(|trace| trace.footprint).collect();
+    Ok(match footprints.map(pool_interfaces::qualities) {
+        Some(interfaces) => folds
+            .iter()
+            .zip(interfaces)
+            .map(|(fold, interface)| interface + FOLD_SHARE * (fold - interface))
+            .collect(),
+        None => folds,
+    })
+}
+
+fn fold_qualities(traces: &[Trace], progress: &Progress) -> Result<Vec<f64>> {
     let mut order: Vec<&Trace> = traces.iter().collect();
     order.sort_by(|a, b| a.score.total_cmp(&b.score));
     progress.start("pooling", 2 * traces.len());

@@ -7,17 +7,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::expected::Expected;
 use super::format_1::BareWeights;
 use super::networks::Networks;
 use super::{Features, Training};
 use crate::energy::{ForceField, Settings};
+use crate::esm::{ContactPredictor, LanguageModel, Store};
 use crate::packing::Packer;
+use crate::sequence::Sequence;
 use crate::structure::AminoAcid;
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 
 const FORMAT_VERSION: u32 = 2;
-/// The names that no stored ranker may take.
 pub const BUILT_IN: [&str; 2] = ["default", "physics"];
+/// The names that no stored ranker may take. Later built-in names give way to one that has them.
+pub const RESERVED: [&str; 2] = ["default", "physics"];
 
 /// A ranker as it is stored and sent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +49,9 @@ pub struct Scoring {
     pub break_cost: f64,
     /// The score is the total cost over the target's length to this power.
     pub length_exponent: f64,
+    /// In a complex the read-out is multiplied by this, so that its interfaces count for more than its folds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub complex_factor: Option<f64>,
     /// Each amino acid's mean features in crystal structures, for `mixed`.
     pub reference: BTreeMap<String, Features>,
     /// The networks that predict quality.
@@ -60,6 +67,8 @@ pub struct Ranker {
     digest: OnceLock<String>,
     file: RankerFile,
     pub(crate) force_field: ForceField,
+    /// Its language model, once that is loaded.
+    predictor: OnceLock<Arc<ContactPredictor>>,
 }
 
 impl RankerFile {
@@ -86,6 +95,7 @@ impl RankerFile {
             Some("a field setting is out of range")
         } else if numbers
             .chain([scoring.absent_cost, scoring.break_cost])
+            .chain(scoring.complex_factor)
             .any(|number| number.abs() > 1e9)
         {
             Some("a weight is larger than 1e9")
@@ -130,6 +140,7 @@ impl Ranker {
             digest: OnceLock::new(),
             file,
             force_field,
+            predictor: OnceLock::new(),
         })
     }
 
@@ -161,6 +172,54 @@ impl Ranker {
 
     pub(crate) fn physics() -> Arc<Self> {
         Self::built_in("physics").expect("a built-in name")
+    }
+
+    /// Whether a model's pLDDT can change its score.
+    pub fn uses_plddt(&self) -> bool {
+        let judges = self
+            .scoring()
+            .network
+            .iter()
+            .flat_map(|all| all.judges.iter().chain(&all.interface_judges));
+        judges
+            .flat_map(|judge| judge.inputs())
+            .any(|input| input.name.starts_with("confidence."))
+    }
+
+    pub fn language_model(&self) -> Option<&LanguageModel> {
+        self.scoring().network.as_ref()?.language_model.as_ref()
+    }
+
+    /// Finds the weights of its language model, if it has one. Such a ranker scores nothing until then.
+    pub fn load(&self, store: &Store, progress: &Progress) -> Result<()> {
+        if let Some(model) = self
+            .language_model()
+            .filter(|_| self.predictor.get().is_none())
+        {
+            _ = self.predictor.set(store.open(model, progress)?);
+        }
+        Ok(())
+    }
+
+    /// Its language model, if it has one.
+    fn contact_predictor(&self) -> Result<Option<&ContactPredictor>> {
+        let loaded = |model: &LanguageModel| {
+            self.predictor
+                .get()
+                .map(Arc::as_ref)
+                .ok_or_else(|| model.lacking("no folder was named at the start"))
+        };
+        self.language_model().map(loaded).transpose()
+    }
+
+    pub(crate) fn expect<'a>(
+        &self,
+        targets: impl IntoIterator<Item = &'a Sequence>,
+        progress: &Progress,
+    ) -> Result<Expected> {
+        let expected = |predictor| Expected::new(predictor, targets, progress);
+        self.contact_predictor()?
+            .map_or(Ok(Expected::default()), expected)
     }
 
     pub fn name(&self) -> &str {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::confidence::PredictorConfidence;
 use super::copies;
+use super::interfaces::Interface;
 use super::options::ConfidenceUse;
 use super::probability::top_one;
 use crate::energy::Terms;
@@ -61,6 +62,15 @@ pub struct Decoy {
     /// What the predictor says of its own model, and which of that was used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confidence: Option<PredictorConfidence>,
+    /// Of a complex: its predicted DockQ, from rankers that have it; 0 if the partners do not touch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interface_quality: Option<f64>,
+    /// Of a complex: one for each pair of chains that touch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interfaces: Option<Vec<Interface>>,
+    /// With `partners`: the interface between them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partners: Option<Interface>,
     /// Residues scored.
     pub length: usize,
     pub chains: usize,
@@ -122,6 +132,9 @@ pub struct ResidueScore {
     /// Its share of the decoy's, in kT.
     pub free_energy: f32,
     pub entropy: f32,
+    /// In a complex: its share of the free energy of binding, in kT, over all interfaces or that of `partners`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub binding: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quality: Option<f32>,
     /// With a native.

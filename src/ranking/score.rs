@@ -1,12 +1,20 @@
 //! Scoring one decoy against its target.
 
+use rayon::prelude::*;
+
+use super::binding::{Assembly, Bindings};
+use super::expected::Expected;
 use super::features::energy;
 use super::networks::Networks;
-use super::placed::Placed;
+use super::networks::interface::{InterfaceEvidence, Tally};
+use super::placed::{Placed, Unfit};
 use super::{Features, Ranker, Scoring};
-use crate::energy::{Field, TERMS, TooDense};
-use crate::mrf::{Beliefs, Messages, TOLERANCE};
-use crate::structure::Backbone;
+use crate::energy::{Complex, Field, TERMS, TooDense};
+use crate::esm::Contact;
+use crate::mrf::{Beliefs, Solution, TOLERANCE};
+use crate::sequence::Sequence;
+use crate::structure::{Backbone, Partners};
+use crate::{Error, Progress, Result};
 
 /// What a ranker finds in one backbone.
 #[derive(Clone, Debug)]
@@ -16,6 +24,10 @@ pub(crate) struct Scored {
     /// The energy of the best arrangement of side chains, in kT.
     pub point_estimate: f64,
     pub converged: bool,
+    /// Of a complex.
+    pub bindings: Option<Bindings>,
+    /// The predicted DockQ, if the ranker has judges of interfaces.
+    pub interface_quality: Option<f64>,
 }
 
 pub(crate) fn residue_features(
@@ -34,46 +46,132 @@ impl Scoring {
         self.absent_cost * placed.absent() as f64 + self.break_cost * placed.breaks as f64
     }
 
+    /// What the read-out is multiplied by.
+    pub(crate) fn factor(&self, placed: &Placed) -> f64 {
+        self.complex_factor
+            .filter(|_| placed.target_ends.len() > 1)
+            .unwrap_or(1.0)
+    }
+
     pub(crate) fn cost(&self, placed: &Placed, total: &Features) -> f64 {
-        self.readout.dot(total) + self.faults(placed)
+        self.factor(placed) * self.readout.dot(total) + self.faults(placed)
     }
 }
 
 impl Ranker {
-    /// Whether any of its judges takes the predictor's pLDDT.
-    pub(crate) fn uses_plddt(&self) -> bool {
-        let judges = self.scoring().network.iter().flat_map(|set| &set.judges);
-        let mut inputs = judges.flat_map(|judge| judge.inputs());
-        inputs.any(|input| input.name.contains("plddt"))
+    /// Of the fold alone, with no language model.
+    pub(crate) fn assess(&self, backbone: &Backbone) -> Result<Scored, TooDense> {
+        self.assess_in(backbone, &Assembly::default(), &[])
     }
 
-    pub(crate) fn assess(&self, backbone: &Backbone) -> Result<Scored, TooDense> {
-        let field = self.force_field.build(backbone)?;
-        let weights = self.scoring().field.weight_array();
-        let (potentials, mut messages) = (field.mrf.weighted(weights), Messages::default());
-        let converged = potentials.sum_product(&mut messages, TOLERANCE);
-        let mut residues = residue_features(&field, &potentials.beliefs(&messages), &weights);
-        let point_estimate = energy(
-            &field.mrf.terms(&potentials.max_product(messages)),
-            &weights,
-        );
-        // The networks reuse their memory.
-        drop(potentials);
-        drop(field);
-        if let Some(network) = &self.scoring().network {
-            let evidence = network.evidence(backbone, &mut residues, &self.scoring().reference);
-            for (residue, quality) in residues
-                .iter_mut()
-                .zip(Networks::quality(&network.judges, &evidence))
+    /// Of the fold of a model that is its own target.
+    pub(crate) fn assess_alone(
+        &self,
+        name: &str,
+        backbone: &Backbone,
+        progress: &Progress,
+    ) -> Result<Scored> {
+        let expected = self.expect([&Sequence::of(backbone)], progress)?;
+        let contacts = expected.within(&Placed::alone(backbone.clone()), None);
+        let scored = self.assess_in(backbone, &Assembly::default(), &contacts);
+        scored.map_err(|error| Error::Input(format!("{name}: {error}")))
+    }
+
+    /// Without a `target`, the model is its own.
+    pub(crate) fn assess_placed(
+        &self,
+        placed: &Placed,
+        target: Option<&Sequence>,
+        expected: &Expected,
+        partners: Option<&Partners>,
+    ) -> Result<Scored, Unfit> {
+        let (assembly, contacts) = (placed.assembly(partners)?, expected.within(placed, target));
+        Ok(self.assess_in(&placed.backbone, &assembly, &contacts)?)
+    }
+
+    pub(crate) fn assess_in(
+        &self,
+        backbone: &Backbone,
+        assembly: &Assembly,
+        contacts: &[Contact],
+    ) -> Result<Scored, TooDense> {
+        // The field is gone before the networks run, so that they reuse its memory.
+        let mut scored = self.solve(backbone, assembly)?;
+        let (scoring, weights) = (self.scoring(), self.scoring().field.weight_array());
+        if let Some(networks) = &scoring.network {
+            let residues = &mut scored.residues;
+            let mut evidence = networks.evidence(backbone, residues, &scoring.reference);
+            if !contacts.is_empty() {
+                evidence.expect(contacts, backbone, residues);
+            }
+            networks.predict(
+                &networks.judges,
+                &evidence.graph,
+                |name| evidence.measure(name),
+                residues,
+            );
+            if let Some(bindings) = scored
+                .bindings
+                .as_mut()
+                .filter(|_| !networks.interface_judges.is_empty())
             {
-                residue.quality = quality;
+                let chains = Tally::by_chain(&evidence, residues, &assembly.chains, assembly.count);
+                bindings.all_mut().into_par_iter().for_each(|binding| {
+                    binding.quality = Some(0.0);
+                    if !binding.facing.is_empty() && !binding.overlaps() {
+                        let own =
+                            InterfaceEvidence::new(binding, &evidence, residues, &chains, &weights);
+                        binding.quality =
+                            Some(Networks::dockq(&networks.interface_judges, &own, |name| {
+                                own.measure(name)
+                            }));
+                    }
+                });
+                scored.interface_quality = Some(bindings.quality());
             }
         }
+        scored.total = Features::total(&scored.residues);
+        if let Some(bindings) = &scored.bindings {
+            let length = assembly.length as f64;
+            scored.total.interface = length
+                * scored
+                    .interface_quality
+                    .map_or(0.0, |quality| 1.0 - quality);
+            scored.total.binding =
+                length * bindings.mean(|binding| binding.capped_free_energy(&weights).into());
+        }
+        Ok(scored)
+    }
+
+    /// All that comes from belief propagation.
+    fn solve(&self, backbone: &Backbone, assembly: &Assembly) -> Result<Scored, TooDense> {
+        let (scene, weights) = (
+            self.force_field.scene(backbone)?,
+            self.scoring().field.weight_array(),
+        );
+        let field = Field::of(&scene);
+        let solution = Solution::new(field.mrf.weighted(weights), TOLERANCE);
+        let bindings = Bindings::of(
+            &Complex {
+                scene: &scene,
+                field: &field,
+                solution: &solution,
+            },
+            backbone,
+            assembly,
+        );
         Ok(Scored {
-            total: Features::total(&residues),
-            residues,
-            point_estimate,
-            converged,
+            residues: residue_features(&field, &solution.beliefs, &weights),
+            total: Features::default(),
+            point_estimate: energy(
+                &field
+                    .mrf
+                    .terms(&solution.potentials.max_product(solution.messages)),
+                &weights,
+            ),
+            converged: solution.converged,
+            bindings,
+            interface_quality: None,
         })
     }
 

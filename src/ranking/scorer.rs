@@ -2,6 +2,8 @@
 
 use super::confidence::PredictorConfidence;
 use super::copies::fingerprint;
+use super::expected::Expected;
+use super::interfaces::Interfaces;
 use super::options::{ConfidenceUse, RankInput, RankOptions};
 use super::placed::{Placed, Unfit};
 use super::pool;
@@ -94,6 +96,7 @@ pub(super) struct Scorer<'a> {
     /// On the sequence that was given. Every decoy carries them, and so every format.
     notes: Vec<Note>,
     native: Option<Native>,
+    expected: Expected,
 }
 
 impl<'a> Scorer<'a> {
@@ -125,6 +128,10 @@ impl<'a> Scorer<'a> {
             ranker,
             options,
             native: native.transpose()?,
+            expected: ranker.expect(
+                target.as_ref().map_or(sequences, std::slice::from_ref),
+                progress,
+            )?,
             target,
             notes: notes.unwrap_or_default(),
         })
@@ -139,7 +146,7 @@ impl<'a> Scorer<'a> {
         let partners = self.options.partners.as_ref();
         let sides = |backbone: &Backbone| partners.map(|all| all.sides(backbone)).transpose();
         let mut placed = match (&self.target, sides(&backbone)?) {
-            (Some(target), sides) => Placed::with_sides(target, backbone, sides.as_deref())?,
+            (Some(target), sides) => Placed::on(target, backbone, sides.as_deref())?,
             (None, _) => Placed::alone(backbone),
         };
         let sides = sides(&placed.backbone)?;
@@ -149,13 +156,22 @@ impl<'a> Scorer<'a> {
         if self.options.confidence == ConfidenceUse::Ignore {
             (placed.backbone.residues.iter_mut()).for_each(|residue| residue.plddt = None);
         }
-        let scored = self.ranker.assess(&placed.backbone)?;
+        let scored = self.ranker.assess_placed(
+            &placed,
+            self.target.as_ref(),
+            &self.expected,
+            self.options.partners.as_ref(),
+        )?;
         let similarity = self
             .native
             .as_ref()
             .and_then(|native| native.compare_sides(&placed.backbone, sides.as_deref()));
         let (scoring, total, backbone) = (self.ranker.scoring(), &scored.total, &placed.backbone);
+        let interfaces = scored.bindings.as_ref().map(|bindings| {
+            Interfaces::new(bindings, &placed, &scoring.field, self.options.residues)
+        });
         let mut notes = [&backbone.notes[..], &self.notes].concat();
+        notes.extend(interfaces.iter().flat_map(|found| found.notes.clone()));
         if !scored.converged {
             let text = "belief propagation did not converge; the free energy is approximate";
             notes.push(Note::new(NoteKind::NotConverged, text));
@@ -195,16 +211,24 @@ impl<'a> Scorer<'a> {
             irmsd: docking.and_then(|found| found.irmsd),
             lrmsd: docking.and_then(|found| found.lrmsd),
             native_chains: similarity.as_ref().map(|found| found.chains.clone()),
-            residues: self
-                .options
-                .residues
-                .then(|| self.residues(&placed, &scored, &plddts, similarity.as_ref())),
+            residues: self.options.residues.then(|| {
+                self.residues(
+                    &placed,
+                    &scored,
+                    &plddts,
+                    interfaces.as_ref(),
+                    similarity.as_ref(),
+                )
+            }),
+            interface_quality: scored.interface_quality,
+            partners: interfaces.as_ref().and_then(|found| found.partners.clone()),
+            interfaces: interfaces.map(|found| found.pairs),
             ..Decoy::default()
         };
         let trace = self
             .options
             .pool
-            .then(|| pool::Trace::new(&placed, decoy.score, decoy.quality));
+            .then(|| pool::Trace::new(&placed, &scored, decoy.score, decoy.quality));
         Ok((decoy, trace))
     }
 
@@ -213,6 +237,7 @@ impl<'a> Scorer<'a> {
         placed: &Placed,
         scored: &Scored,
         plddts: &[Option<f32>],
+        interfaces: Option<&Interfaces>,
         similarity: Option<&Similarity>,
     ) -> Vec<ResidueScore> {
         let residues = placed
@@ -231,6 +256,7 @@ impl<'a> Scorer<'a> {
                     position: placed.positions[i] + 1,
                     free_energy: features.free_energy as f32,
                     entropy: features.entropy as f32,
+                    binding: interfaces.map(|found| found.shares[i]),
                     quality: self
                         .ranker
                         .scoring()

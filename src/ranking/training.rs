@@ -26,6 +26,8 @@ pub enum Truth {
     GdtTs,
     /// The paper's: softmax(-RMSD), with the native in the list
     Rmsd,
+    /// softmax(8 × DockQ) over the decoys alone; GDT_TS for a single chain
+    Dockq,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

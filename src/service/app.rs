@@ -31,6 +31,7 @@ pub struct App {
 impl App {
     pub async fn open(settings: Settings, limits: Limits) -> crate::Result<Self> {
         let access = Arc::new(Access::new(&settings)?);
+        let rankers = RankerCache::new(settings.esm.clone())?;
         let store = Store::open(&settings).await?;
         let threads = settings
             .workers
@@ -44,7 +45,7 @@ impl App {
             store,
             workers,
             jobs: LiveJobs::default(),
-            rankers: RankerCache::default(),
+            rankers,
             metrics: Metrics::new(),
         })
     }

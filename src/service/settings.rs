@@ -18,6 +18,9 @@ pub struct Settings {
         value_name = "FILE"
     )]
     pub database: PathBuf,
+    /// A folder with ESM-2's model.safetensors. Without it the ranker `esm` is refused; a server downloads nothing
+    #[arg(long, env = "MARGINAL_ESM", value_name = "DIR")]
+    pub esm: Option<PathBuf>,
     /// Threads that one computation uses [default: every core]
     #[arg(long, env = "MARGINAL_WORKERS", value_name = "N")]
     pub workers: Option<NonZeroUsize>,

@@ -1,7 +1,7 @@
 //! The names that rankers and pKa models are stored under.
 
 use super::problem::{Problem, Result};
-use crate::ranking::BUILT_IN;
+use crate::ranking::RESERVED;
 
 /// The rule of [`StoredName::new`], for the specification.
 pub const NAME_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$";
@@ -43,7 +43,7 @@ impl StoredName {
     }
 
     pub fn is_built_in(&self) -> bool {
-        self.shelf == Shelf::Rankers && BUILT_IN.contains(&self.name.as_str())
+        self.shelf == Shelf::Rankers && RESERVED.contains(&self.name.as_str())
     }
 
     fn collection(&self) -> &'static str {

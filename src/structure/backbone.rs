@@ -92,6 +92,10 @@ impl Residue {
         (self.insertion != 0).then(|| char::from(self.insertion).to_string())
     }
 
+    pub fn move_atoms(&mut self, motion: impl Fn(Vec3) -> Vec3) {
+        [self.n, self.ca, self.c, self.o] = [self.n, self.ca, self.c, self.o].map(motion);
+    }
+
     /// Axes at CA.
     pub fn frame(&self) -> Mat3 {
         frame(self.ca, self.n, self.c)

@@ -148,7 +148,26 @@ fn a_small_rebuild_gives_rankers_that_rank() {
             here.write(&format!("natives/{protein}-{copy}.pdb"), &packed);
         }
     }
-    let table = here.text("rebuild --natives natives --targets @ --epochs 2 -o rebuilt");
+    let mut labels = String::from("target\tfile\tpartners\tdockq\n\tnative.pdb\tA:B\t\n");
+    let ranking = here.json(
+        "rank %/examples/complex/protease/models --native %/examples/complex/protease/native.pdb",
+    );
+    for decoy in items(&ranking["decoys"]) {
+        labels += &format!(
+            "models\t{}\tA:B\t{}\n",
+            decoy["name"].as_str().unwrap(),
+            decoy["dockq"]
+        );
+    }
+    here.write("labels.tsv", labels);
+    let line = "rebuild --natives natives --targets @ --complexes %/examples/complex --labels labels.tsv --epochs 2";
+    let table = here.text(&format!("{line} --checkpoints work -o rebuilt"));
+    // As if it had been stopped among the judges.
+    here.shell("find work -name 'judges*[02].json' | grep -q . && find work -name 'judges*[02].json' -delete");
+    here.text(&format!("{line} --checkpoints work -o resumed"));
+    assert!(here.read("resumed/default.json") == here.read("rebuilt/default.json"));
+    let ranking = here.json("rank %/examples/complex/protease --ranker rebuilt/default.json");
+    assert!(number(&named(&ranking["decoys"], "native.pdb")["interface_quality"]) > 0.0);
     assert!(table.contains("ubiquitin"), "{table}");
     let evaluation = here.json("evaluate @ --ranker rebuilt/default.json");
     assert!(number(&evaluation["means"]["pearson"]["mean"]) > 0.5);

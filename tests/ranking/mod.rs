@@ -1,12 +1,14 @@
 //! The ranking commands, from outside.
 
 mod archives;
+mod binding;
 mod chains;
 mod each;
 mod input;
 mod learning;
 mod mutated;
 mod outputs;
+mod pockets;
 mod predictors;
 mod readers;
 mod real;

@@ -22,6 +22,7 @@ const SETTINGS: Settings = Settings {
     least_probability: 0.004,
     pruning_window: 10.0,
     subsampled_chi: 0,
+    ligands: true,
 };
 
 fn example(path: &str) -> Backbone {

@@ -1,8 +1,7 @@
 //! Choosing the judges' inputs, and their scales.
 
-use crate::network::Input;
+use crate::network::{Input, Matrix};
 use crate::ranking::Features;
-use crate::ranking::networks::evidence::{Evidence, MEASURES};
 
 /// Values are held within so many standard deviations of their mean.
 const REACH: f32 = 5.0;
@@ -21,16 +20,19 @@ pub enum Group {
     Threading,
     /// The pair potential
     Pairs,
+    /// The free energy of binding and its terms, in the judges of interfaces
+    Binding,
 }
 
 impl Group {
-    pub(super) fn has(self, input: &str) -> bool {
+    fn has(self, input: &str) -> bool {
         input.starts_with(match self {
             Self::Entropy => "field.entropy",
             Self::Field => "field.",
             Self::Identity => "identity.",
             Self::Threading => "threading.",
             Self::Pairs => "pairs.",
+            Self::Binding => "binding.",
         })
     }
 
@@ -58,7 +60,7 @@ impl Group {
                 identity: 0.0,
                 ..features
             },
-            Self::Threading => features,
+            Self::Threading | Self::Binding => features,
             Self::Pairs => Features {
                 pair: 0.0,
                 ..features
@@ -67,39 +69,45 @@ impl Group {
     }
 }
 
-/// Every measure but those of `without`, with mean 0 and variance 1 over `models`.
-pub(super) fn standardised<'a>(
-    models: impl Iterator<Item = &'a Evidence> + Clone,
+/// The inputs of these names and widths, each with mean 0 and variance 1 over its `values`. One that
+/// never varies is left out, as nothing could be learned of it. Those of several columns are left as they are.
+pub(super) fn standardised<'a, I: Iterator<Item = f32>>(
+    names: impl Iterator<Item = (&'a str, usize)>,
     without: Option<Group>,
+    values: impl Fn(&'a str) -> I,
 ) -> Vec<Input> {
-    let wanted = MEASURES
-        .iter()
-        .filter(|(name, _)| !without.is_some_and(|group| group.has(name)));
-    let input = |name: &str, width: usize| match width {
-        1 => scale(
-            name,
-            models.clone().flat_map(|model| model.measure(name).values),
-        ),
-        _ => Input::plain(name, width),
+    let input = |(name, width)| {
+        if width > 1 {
+            return Some(Input::plain(name, width));
+        }
+        let [count, sum, squares] = values(name)
+            .map(f64::from)
+            .fold([0.0; 3], |[n, s, q], x| [n + 1.0, s + x, q + x * x]);
+        let mean = sum / count;
+        let (mean, deviation) = (mean as f32, (squares / count - mean * mean).sqrt() as f32);
+        (deviation > 1e-4).then(|| Input {
+            scale: deviation.recip(),
+            offset: -mean / deviation,
+            range: Some([mean - REACH * deviation, mean + REACH * deviation]),
+            ..Input::plain(name, 1)
+        })
     };
-    wanted
-        .map(|(name, measure)| input(name, measure.width()))
+    names
+        .filter(|own| !without.is_some_and(|group| group.has(own.0)))
+        .filter_map(input)
         .collect()
 }
 
-fn scale(name: &str, values: impl Iterator<Item = f32>) -> Input {
-    let [count, sum, squares] = values
-        .map(f64::from)
-        .fold([0.0; 3], |[n, s, q], x| [n + 1.0, s + x, q + x * x]);
-    let mean = sum / count;
-    let (mean, deviation) = (
-        mean as f32,
-        (squares / count - mean * mean).max(1e-6).sqrt() as f32,
-    );
-    Input {
-        scale: deviation.recip(),
-        offset: -mean / deviation,
-        range: Some([mean - REACH * deviation, mean + REACH * deviation]),
-        ..Input::plain(name, 1)
+/// `measure`, but if `is_hidden`, as it would be for a model that came with no confidence.
+pub(super) fn without_confidence(
+    is_hidden: bool,
+    measure: impl Fn(&str) -> Matrix + Sync,
+) -> impl Fn(&str) -> Matrix + Sync {
+    move |name| {
+        let mut values = measure(name);
+        if is_hidden && name.starts_with("confidence.") {
+            values.values.fill(0.0);
+        }
+        values
     }
 }

@@ -3,32 +3,27 @@
 use rand_chacha::ChaCha8Rng;
 
 use super::adam::{self, Schedule};
+use super::checkpoint::Run;
 use super::crystals::{Crystal, Use};
 use super::spoil::{Shape, Spoiled, spoil};
+use crate::Result;
 use crate::network::{Matrix, Network, Tape, log_softmax, sigmoid};
 use crate::packing::well;
 use crate::ranking::networks::encoder::{self, HEAD, IDENTITIES, LDDT, REGISTER, WELLS};
-use crate::{Progress, Result};
 
-pub(super) fn learn(
-    crystals: &[&Crystal],
-    epochs: usize,
-    seed: u64,
-    progress: &Progress,
-) -> Result<Network> {
-    progress.start("encoder", epochs);
+pub(super) fn learn(crystals: &[&Crystal], epochs: usize, run: &Run) -> Result<Network> {
+    run.progress.start("encoder", epochs);
     let schedule = Schedule {
         epochs,
-        batch: 4,
+
         rate: 3e-3,
         decay: 0.03,
-        seed,
     };
     adam::train(
         encoder::blueprint(),
         crystals.len(),
         &schedule,
-        progress,
+        (run, "encoder"),
         |network, k, random| gradient(network, crystals[k], random),
     )
 }

@@ -110,7 +110,7 @@ pub(super) fn accuracy(
     packer: &Packer,
     network: Option<&Networks>,
 ) -> [f64; 2] {
-    let force_field = ForceField::new(packer.field, crate::simd::level());
+    let force_field = packer.force_field();
     let matches = |crystal: &&Crystal| {
         let wells = network.map(|network| network.wells(&crystal.backbone));
         let arrangement = arrange(

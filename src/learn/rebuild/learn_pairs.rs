@@ -6,36 +6,31 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
 use super::adam::{self, Schedule};
+use super::checkpoint::Run;
 use super::crystals::Crystal;
 use super::spoil::shake;
+use crate::Result;
 use crate::network::{Matrix, Network, Regions, sigmoid};
 use crate::ranking::networks::frame::{EDGE_WIDTH, Frame};
 use crate::ranking::networks::graph::Graph;
 use crate::ranking::networks::pairs;
-use crate::{Progress, Result};
 
 /// The share of a structure's pairs that one visit uses.
 const SAMPLED: f64 = 0.25;
 
-pub(super) fn learn(
-    crystals: &[&Crystal],
-    epochs: usize,
-    seed: u64,
-    progress: &Progress,
-) -> Result<Network> {
-    progress.start("pairs", epochs);
+pub(super) fn learn(crystals: &[&Crystal], epochs: usize, run: &Run) -> Result<Network> {
+    run.progress.start("pairs", epochs);
     let schedule = Schedule {
         epochs,
-        batch: 4,
+
         rate: 4e-3,
         decay: 0.01,
-        seed,
     };
     adam::train(
         pairs::blueprint(),
         crystals.len(),
         &schedule,
-        progress,
+        (run, "pairs"),
         |network, k, random| gradient(network, crystals[k], random),
     )
 }

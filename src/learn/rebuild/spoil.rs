@@ -26,7 +26,7 @@ pub(super) enum Shape {
     Misfolded,
 }
 
-fn gaussian(random: &mut ChaCha8Rng) -> Vec3 {
+pub(super) fn gaussian(random: &mut ChaCha8Rng) -> Vec3 {
     Vec3::from_array([(); 3].map(|()| random.sample(StandardNormal)))
 }
 
@@ -143,9 +143,7 @@ fn swing(backbone: &mut Backbone, random: &mut ChaCha8Rng) {
     });
     if let Some((_, motion)) = tries.min_by_key(|found| found.0) {
         for residue in &mut backbone.residues[moved] {
-            [residue.n, residue.ca, residue.c, residue.o] =
-                [residue.n, residue.ca, residue.c, residue.o]
-                    .map(|atom| motion.transform_point3(atom));
+            residue.move_atoms(|atom| motion.transform_point3(atom));
         }
     }
 }

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::context::{Context, contexts};
 use super::encoder::{self, HEAD, IDENTITIES, LDDT, REGISTER};
-use super::graph::Graph;
+use super::graph::{Graph, NEIGHBOURS};
+use super::measure::Measure::{self, One, Several};
+use super::measure::Measures;
 use super::pairs;
-use crate::network::{Matrix, Network, log_softmax, sigmoid};
+use crate::esm::Contact;
+use crate::network::{Matrix, Network, log_softmax, logit, sigmoid};
 use crate::ranking::features::Features;
 use crate::structure::{AminoAcid, Backbone};
 
@@ -17,6 +21,15 @@ const BACKGROUND: [f32; 20] = [8.2, 5.0, 4.4, 5.9, 1.4, 3.7, 6.6, 7.4, 2.3, 5.7,
 #[rustfmt::skip]
 const HYDROPATHY: [f32; 20] = [1.8, -4.5, -3.5, -3.5, 2.5, -3.5, -3.5, -0.4, -3.2, 4.5, 3.8, -3.9, 1.9, 2.8, -1.6, -0.8, -0.7, -0.9, -1.3, 4.2];
 
+/// A contact is half made at this distance between CB atoms, over a step this wide, in ångströms.
+const CONTACT: f32 = 9.5;
+const CONTACT_WIDTH: f32 = 1.5;
+/// Where a language model expects fewer contacts for each residue than this, it says little.
+const FEW_CONTACTS: f32 = 0.1;
+
+/// `confidence.plddt` is a residue's pLDDT less this.
+pub(super) const DOUBTFUL: f32 = 0.7;
+
 /// The encoder's opinion of a residue's amino acid.
 #[derive(Clone, Copy)]
 struct Identity {
@@ -26,7 +39,7 @@ struct Identity {
     sharpness: f32,
 }
 
-/// All but the graph.
+/// One residue.
 #[derive(Clone)]
 pub(crate) struct Observed {
     amino_acid: AminoAcid,
@@ -42,22 +55,22 @@ pub(crate) struct Observed {
     close: [f32; 3],
     half_spheres: [f32; 2],
     pair_odds: [f32; pairs::ODDS],
+    context: Context,
+    plddt: Option<f32>,
+    /// The summed probability of its expected contacts, and of those that are made.
+    expected: [f32; 2],
+    /// The shares of the whole model's expected contacts that are made, and missed.
+    agreement: [f32; 2],
 }
 
 pub(crate) struct Evidence {
     pub graph: Graph,
     pub residues: Vec<Observed>,
+    /// The pair potential for each of the graph's links, times the link's weight.
+    pub link_odds: Vec<[f32; pairs::ODDS]>,
 }
 
-pub(crate) enum Measure {
-    One(fn(&Observed) -> f32),
-    Several(usize, fn(&Observed, &mut [f32])),
-}
-
-use Measure::{One, Several};
-
-/// A ranker file may name any of these, so none may ever change its meaning.
-pub(crate) const MEASURES: &[(&str, Measure)] = &[
+pub(crate) const MEASURES: Measures<Observed> = &[
     (
         "amino_acid",
         Several(20, |r, row| row[r.amino_acid as usize] = 1.0),
@@ -120,21 +133,40 @@ pub(crate) const MEASURES: &[(&str, Measure)] = &[
         "pairs.mean_identity",
         One(|r| r.pair_odds[1] / (r.close[1] + 2.0)),
     ),
+    ("shape.inside", One(|r| r.context.inside)),
+    ("shape.chain_length", One(|r| r.context.chain_length.ln())),
+    ("shape.bridge", One(|r| r.context.bridge)),
+    ("sequence.complexity", One(|r| r.context.complexity)),
+    (
+        "sequence.hydropathy",
+        One(|r| HYDROPATHY[r.amino_acid as usize]),
+    ),
+    ("ligands.close", One(|r| r.context.ligand[0].ln_1p())),
+    ("ligands.near", One(|r| r.context.ligand[1].ln_1p())),
+    // Each of these is 0 where there is none.
+    ("confidence.known", One(|r| f32::from(r.plddt.is_some()))),
+    ("confidence.plddt", One(Observed::confidence)),
+    (
+        "confidence.logit",
+        One(|r| {
+            r.plddt
+                .map_or(0.0, |plddt| logit(plddt.clamp(0.1, 0.99)) - 1.0)
+        }),
+    ),
+    ("contacts.expected", One(|r| r.expected[0].ln_1p())),
+    ("contacts.made", One(|r| r.expected[1].ln_1p())),
+    (
+        "contacts.missed",
+        One(|r| (r.expected[0] - r.expected[1]).ln_1p()),
+    ),
+    ("contacts.agreement", One(|r| r.agreement[0])),
+    ("contacts.disagreement", One(|r| r.agreement[1])),
 ];
 
-impl Measure {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        MEASURES
-            .iter()
-            .find(|found| found.0 == name)
-            .map(|found| &found.1)
-    }
-
-    pub fn width(&self) -> usize {
-        match self {
-            One(_) => 1,
-            Several(width, _) => *width,
-        }
+impl Observed {
+    /// pLDDT above that of a doubtful residue; 0 if there is none.
+    pub fn confidence(&self) -> f32 {
+        self.plddt.map_or(0.0, |plddt| plddt - DOUBTFUL)
     }
 }
 
@@ -149,7 +181,8 @@ impl Evidence {
         let usual = AminoAcid::ALL.map(|amino_acid| reference[amino_acid.name()]);
         let background = BACKGROUND.map(|share| (share / 100.0).ln());
         encoder::encode(encoder, backbone, |graph, tape| {
-            let pair_odds = pairs::sums(pair_potential, backbone, &graph, tape.get(encoder::EDGES));
+            let contexts = contexts(backbone, &graph);
+            let link_odds = pairs::odds(pair_potential, backbone, &graph, tape.get(encoder::EDGES));
             let (identities, head, torsions) = (
                 IDENTITIES.map(|name| tape.get(name)),
                 tape.get(HEAD),
@@ -165,7 +198,10 @@ impl Evidence {
                     }
                 });
                 features.identity = identities[1].odds.clamp(-5.0, 5.0).into();
-                features.pair = pair_odds[i][1].into();
+                let own = &link_odds[i * NEIGHBOURS..][..NEIGHBOURS];
+                let pair_odds: [f32; pairs::ODDS] =
+                    std::array::from_fn(|k| own.iter().map(|odds| odds[k]).sum());
+                features.pair = pair_odds[1].into();
                 Observed {
                     amino_acid,
                     excess: features.plus(-1.0, &usual[amino_acid as usize]),
@@ -176,29 +212,50 @@ impl Evidence {
                     torsions: std::array::from_fn(|k| torsions.row(i)[k]),
                     close: close(&graph, i),
                     half_spheres: graph.half_spheres[i],
-                    pair_odds: pair_odds[i],
+                    pair_odds,
+                    context: contexts[i],
+                    plddt: backbone.residues[i].plddt,
+                    expected: [0.0; 2],
+                    agreement: [0.0; 2],
                 }
             };
             let residues = features.iter_mut().enumerate().map(observe).collect();
-            Self { graph, residues }
+            Self {
+                graph,
+                residues,
+                link_odds,
+            }
         })
     }
 
     /// A row for each residue. The name must be one of [`MEASURES`].
     pub fn measure(&self, name: &str) -> Matrix {
-        let measure = Measure::named(name).expect("checked when the ranker was read");
-        let mut matrix = Matrix::zeros(self.residues.len(), measure.width());
-        for (residue, row) in self
-            .residues
-            .iter()
-            .zip(matrix.values.chunks_exact_mut(measure.width()))
+        let measure = Measure::named(MEASURES, name).expect("checked when the ranker was read");
+        measure.of(self.residues.iter())
+    }
+
+    /// Takes in the contacts that a language model expects among the backbone's residues, and
+    /// fills in each residue's `contact`.
+    pub fn expect(&mut self, contacts: &[Contact], backbone: &Backbone, features: &mut [Features]) {
+        let mut totals = [0.0; 2];
+        for &Contact {
+            residues,
+            probability,
+        } in contacts
         {
-            match measure {
-                One(value) => row[0] = value(residue),
-                Several(_, fill) => fill(residue, row),
+            let [a, b] = residues.map(|i| backbone.residues[i as usize].ideal_cb());
+            let made = probability * sigmoid((CONTACT - a.distance(b)) / CONTACT_WIDTH);
+            for i in residues {
+                let [expected, found] = &mut self.residues[i as usize].expected;
+                (*expected, *found) = (*expected + probability, *found + made);
             }
+            totals = [totals[0] + probability, totals[1] + made];
         }
-        matrix
+        let scale = (totals[0] + FEW_CONTACTS * backbone.len() as f32).recip();
+        for (residue, features) in self.residues.iter_mut().zip(features) {
+            residue.agreement = [totals[1] * scale, (totals[0] - totals[1]) * scale];
+            features.contact = (0.5 * residue.expected[1] * scale * backbone.len() as f32).into();
+        }
     }
 }
 

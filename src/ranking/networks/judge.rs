@@ -30,11 +30,11 @@ pub(crate) fn blueprint(inputs: Vec<Input>, width: usize, rounds: &[&[&str]]) ->
     plan.finish()
 }
 
-/// One column of the head, as probabilities.
-pub(crate) fn predictions(tape: &Tape, column: usize) -> Vec<f32> {
+/// The first column of the head, as probabilities.
+pub(crate) fn predictions(tape: &Tape) -> Vec<f32> {
     let head = tape.get(HEAD);
     // Weights from an uploaded file could overflow; the result must be a number all the same.
     (0..head.height())
-        .map(|i| sigmoid(head.row(i)[column]).max(0.0))
+        .map(|i| sigmoid(head.row(i)[0]).max(0.0))
         .collect()
 }

@@ -55,8 +55,8 @@ pub(crate) fn distant(graph: &Graph) -> impl Iterator<Item = (usize, [usize; 2],
     })
 }
 
-/// Each residue's sums of log-odds.
-pub(super) fn sums(
+/// Each link's log-odds, times its weight; 0 for residues that are near in the chain.
+pub(super) fn odds(
     potential: &Network,
     backbone: &Backbone,
     graph: &Graph,
@@ -83,11 +83,9 @@ pub(super) fn sums(
     };
     let links: Vec<_> = distant(graph).collect();
     let odds: Vec<_> = links.par_chunks(192).map(odds).collect();
-    let mut sums = vec![[0.0; ODDS]; backbone.len()];
-    for (&(_, [i, _], weight), odds) in links.iter().zip(odds.iter().flatten()) {
-        for (sum, odds) in sums[i].iter_mut().zip(odds) {
-            *sum += weight * odds.clamp(-3.0, 4.0);
-        }
+    let mut all = vec![[0.0; ODDS]; graph.links.len()];
+    for (&(link, _, weight), odds) in links.iter().zip(odds.iter().flatten()) {
+        all[link] = odds.map(|odds| weight * odds.clamp(-3.0, 4.0));
     }
-    sums
+    all
 }

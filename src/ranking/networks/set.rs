@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::evidence::{Evidence, Measure};
+use super::evidence::{self, Evidence};
 use super::graph::{Graph, LINKS};
+use super::interface::{self, InterfaceEvidence};
+use super::measure::Measure;
 use super::{encoder, judge, pairs};
-use crate::network::{Layer, Network, Operation, log_softmax};
+use crate::esm::LanguageModel;
+use crate::network::{Matrix, Network, Operation, Region, Tape, log_softmax, sigmoid};
 use crate::ranking::features::Features;
 use crate::structure::Backbone;
 
@@ -24,54 +27,49 @@ pub struct Networks {
     /// Their predictions are averaged.
     #[cfg_attr(feature = "server", schema(value_type = Vec<crate::network::NetworkFile>))]
     pub(crate) judges: Vec<Network>,
+    /// Where a residue has a pLDDT, so much of its quality is that, and the rest the judges'.
+    #[serde(default, skip_serializing_if = "crate::ranking::features::is_zero")]
+    pub(crate) plddt_share: f64,
+    /// Judges of interfaces, averaged too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "server", schema(value_type = Vec<crate::network::NetworkFile>))]
+    pub(crate) interface_judges: Vec<Network>,
+    /// Where the inputs `contacts.*` come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) language_model: Option<LanguageModel>,
 }
 
 impl Networks {
     /// Why they cannot be run, if they cannot.
     pub(crate) fn fault(&self) -> Option<String> {
-        let is_unknown = |layer: &&Layer| {
-            layer
-                .over
-                .as_deref()
-                .is_some_and(|region| match layer.operation {
-                    Operation::Messages => region != LINKS,
-                    _ => !Graph::has_region(region),
-                })
-        };
-        let mut layers = self
-            .judges
-            .iter()
-            .chain([&self.encoder])
-            .flat_map(Network::layers);
-        let mut inputs = self.judges.iter().flat_map(Network::inputs);
-        let is_judge = |judge: &Network| {
-            judge.gives(judge::HEAD, 1)
-                && judge
-                    .layers()
-                    .iter()
-                    .all(|layer| layer.operation != Operation::Links)
-        };
-        if let Some(layer) = layers.find(is_unknown) {
-            Some(format!(
-                "the layer `{}` is over an unknown region",
-                layer.name
-            ))
-        } else if let Some(input) = inputs
-            .find(|input| Measure::named(&input.name).map(Measure::width) != Some(input.width))
-        {
-            Some(format!(
-                "this program has no input `{}` of width {}",
-                input.name, input.width
-            ))
-        } else if !encoder::is_sound(&self.encoder)
-            || !pairs::is_sound(&self.pairs)
-            || !self.judges.iter().all(is_judge)
-        {
+        let width = |name: &str| Measure::named(evidence::MEASURES, name).map(Measure::width);
+        let is_interface_region = |name: &str| interface::REGIONS.contains(&name);
+        if !encoder::is_sound(&self.encoder) || !pairs::is_sound(&self.pairs) {
             Some("a network lacks one of its inputs or outputs".into())
-        } else if !(1..=MOST_JUDGES).contains(&self.judges.len()) {
+        } else if !(1..=MOST_JUDGES).contains(&self.judges.len())
+            || self.interface_judges.len() > MOST_JUDGES
+        {
             Some(format!("expected 1 to {MOST_JUDGES} judges"))
+        } else if !(0.0..=1.0).contains(&self.plddt_share) {
+            Some("its plddt_share is not between 0 and 1".into())
+        } else if self
+            .language_model
+            .as_ref()
+            .is_some_and(|model| !model.is_sound())
+        {
+            Some("its language model is not the name and the SHA-256 of an ESM-2".into())
         } else {
-            None
+            region_fault(&self.encoder, Graph::has_region)
+                .or_else(|| {
+                    self.judges
+                        .iter()
+                        .find_map(|judge| judge_fault(judge, width, Graph::has_region))
+                })
+                .or_else(|| {
+                    self.interface_judges
+                        .iter()
+                        .find_map(|judge| judge_fault(judge, interface::width, is_interface_region))
+                })
         }
     }
 
@@ -85,28 +83,41 @@ impl Networks {
         Evidence::new([&self.encoder, &self.pairs], backbone, features, reference)
     }
 
-    /// Each residue's predicted lDDT: the mean of `judges`.
-    pub(crate) fn quality(judges: &[Network], evidence: &Evidence) -> Vec<f64> {
-        let prepare = |judge: &Network| {
-            (
-                judge.regions(|name| evidence.graph.region(name)),
-                judge.gather(|name| evidence.measure(name)),
-            )
-        };
-        let first = prepare(&judges[0]);
-        let predict = |judge: &Network| {
-            // The judges of one ranker are as a rule alike but for their weights.
-            let own = (judge.layers() != judges[0].layers()).then(|| prepare(judge));
-            let (regions, inputs) = own.as_ref().unwrap_or(&first);
-            judge::predictions(&judge.run(regions, inputs.clone()), 0)
-        };
-        let mut means = vec![0.0; evidence.residues.len()];
-        for predictions in judges.par_iter().map(predict).collect::<Vec<_>>() {
-            for (mean, quality) in means.iter_mut().zip(predictions) {
-                *mean += f64::from(quality) / judges.len() as f64;
-            }
+    /// Fills in each residue's `quality`: the mean of `judges`, and then its share of any pLDDT.
+    pub(crate) fn predict(
+        &self,
+        judges: &[Network],
+        graph: &Graph,
+        measure: impl Fn(&str) -> Matrix + Sync,
+        features: &mut [Features],
+    ) {
+        let each = run_all(
+            judges,
+            |name| graph.region(name),
+            &measure,
+            judge::predictions,
+        );
+        let [known, plddt] =
+            ["confidence.known", "confidence.plddt"].map(|name| measure(name).values);
+        for (i, own) in features.iter_mut().enumerate() {
+            let judged: f64 = each
+                .iter()
+                .map(|lddt| f64::from(lddt[i]) / judges.len() as f64)
+                .sum();
+            let share = self.plddt_share * f64::from(known[i]);
+            own.quality = judged + share * (f64::from(plddt[i] + evidence::DOUBTFUL) - judged);
         }
-        means
+    }
+
+    /// An interface's predicted DockQ: the mean of `judges`.
+    pub(crate) fn dockq(
+        judges: &[Network],
+        evidence: &InterfaceEvidence,
+        measure: impl Fn(&str) -> Matrix + Sync,
+    ) -> f64 {
+        let read = |tape: &Tape| f64::from(sigmoid(evidence.logit(tape.get(judge::HEAD))).max(0.0));
+        let each = run_all(judges, |name| evidence.region(name), measure, read);
+        each.iter().sum::<f64>() / judges.len() as f64
     }
 
     /// For each residue, the log probabilities of χ1's wells.
@@ -117,5 +128,58 @@ impl Networks {
                 .map(|i| log_softmax(&head.row(i)[encoder::WELLS]))
                 .collect()
         })
+    }
+}
+
+fn run_all<T: Send>(
+    judges: &[Network],
+    region: impl Fn(&str) -> Region + Sync,
+    measure: impl Fn(&str) -> Matrix + Sync,
+    read: impl Fn(&Tape) -> T + Sync,
+) -> Vec<T> {
+    let prepare = |judge: &Network| (judge.regions(&region), judge.gather(&measure));
+    let first = prepare(&judges[0]);
+    let run = |judge: &Network| {
+        // The judges of one ranker are as a rule alike but for their weights.
+        let own = (judge.layers() != judges[0].layers()).then(|| prepare(judge));
+        let (regions, inputs) = own.as_ref().unwrap_or(&first);
+        read(&judge.run(regions, inputs.clone()))
+    };
+    judges.par_iter().map(run).collect()
+}
+
+fn region_fault(network: &Network, is_known: impl Fn(&str) -> bool) -> Option<String> {
+    let layer = network.layers().iter().find(|layer| {
+        layer.over.as_deref().is_some_and(|region| {
+            !is_known(region) || (layer.operation == Operation::Messages && region != LINKS)
+        })
+    })?;
+    Some(format!(
+        "the layer `{}` is over an unknown region",
+        layer.name
+    ))
+}
+
+fn judge_fault(
+    judge: &Network,
+    width: impl Fn(&str) -> Option<usize>,
+    is_region: impl Fn(&str) -> bool,
+) -> Option<String> {
+    let has_links = judge
+        .layers()
+        .iter()
+        .any(|layer| layer.operation == Operation::Links);
+    match judge
+        .inputs()
+        .find(|input| width(&input.name) != Some(input.width))
+    {
+        Some(input) => Some(format!(
+            "this program has no input `{}` of width {}",
+            input.name, input.width
+        )),
+        None if has_links || !judge.gives(judge::HEAD, 2) => {
+            Some("a judge has inputs for links, or no head".into())
+        }
+        None => region_fault(judge, is_region),
     }
 }

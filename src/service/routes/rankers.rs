@@ -46,9 +46,10 @@ pub async fn list_rankers(State(app): State<Shared>) -> Result<Json<RankerList>>
         stored_at: None,
     });
     let stored = app.store.files(Shelf::Rankers).await?;
-    Ok(Json(RankerList {
-        rankers: built_in.into_iter().chain(stored).collect(),
-    }))
+    let mut rankers = Vec::from(built_in);
+    rankers.retain(|own| stored.iter().all(|other| other.name != own.name));
+    rankers.extend(stored);
+    Ok(Json(RankerList { rankers }))
 }
 
 /// Fetch a ranker file
@@ -61,14 +62,14 @@ pub async fn get_ranker(State(app): State<Shared>, Segment(name): Segment) -> Re
         shelf: Shelf::Rankers,
         name,
     };
-    let file = match stored.is_built_in() {
-        true => tokio::task::spawn_blocking(move || {
+    let file = match app.store.unless_built_in(&stored).await? {
+        None => tokio::task::spawn_blocking(move || {
             Ranker::built_in(&stored.name).map(|ranker| ranker.to_json())
         })
         .await?
         .unwrap_or_default()
         .into(),
-        false => app.store.file(&stored).await?,
+        Some(file) => file,
     };
     Ok(respond(Format::Json, file))
 }

@@ -38,11 +38,21 @@ impl Store {
         body.map(Bytes::from).ok_or_else(|| stored.missing())
     }
 
+    /// `None` if the name means a built-in ranker. One that is stored under a newer built-in's name keeps it.
+    pub async fn unless_built_in(&self, stored: &StoredName) -> Result<Option<Bytes>> {
+        let may_be_built_in = stored.shelf == Shelf::Rankers
+            && crate::ranking::BUILT_IN.contains(&stored.name.as_str());
+        match stored.is_built_in() || (may_be_built_in && self.check_free(stored).await.is_ok()) {
+            true => Ok(None),
+            false => self.file(stored).await.map(Some),
+        }
+    }
+
     /// The file of the ranker or model that the work uses, unless that is built in.
     pub async fn used_by(&self, plan: &Plan) -> Result<Option<Bytes>> {
         match &plan.uses {
-            Some(stored) if !stored.is_built_in() => self.file(stored).await.map(Some),
-            _ => Ok(None),
+            Some(stored) => self.unless_built_in(stored).await,
+            None => Ok(None),
         }
     }
 

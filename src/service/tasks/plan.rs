@@ -113,10 +113,12 @@ impl Context<'_> {
     }
 
     pub fn ranker(&self) -> Result<Arc<Ranker>> {
-        match self.used() {
+        let ranker = match self.used() {
             (name, Some(file)) => self.rankers.parse(name, file),
             (name, None) => Ranker::built_in(name)
                 .ok_or_else(|| Problem::internal("a stored ranker was not fetched")),
-        }
+        }?;
+        ranker.load(&self.rankers.language_models, self.progress)?;
+        Ok(ranker)
     }
 }

@@ -96,8 +96,10 @@ pub(super) fn tar<T>(
     let left = Cell::new(HEADER_BYTES);
     let rationed = Watched(&mut reader, |read: io::Result<u64>| {
         let read = read?;
+        // What follows may be a bomb, and is not read for the sake of a checksum.
+        let too_long = || failure.get_or_init(|| "an entry's header is longer than 1 MiB".into());
         let rest = left.get().checked_sub(read);
-        left.set(rest.ok_or_else(|| io::Error::other("an entry's header is longer than 1 MiB"))?);
+        left.set(rest.ok_or_else(|| io::Error::other(too_long().as_str()))?);
         Ok(read)
     });
     let mut archive = tar::Archive::new(rationed);

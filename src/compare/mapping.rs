@@ -15,6 +15,9 @@ const UNPAIRED: f64 = 9.0;
 /// About so many distances between chains are measured for one model, however many it has.
 const EFFORT: usize = 250_000;
 
+/// Past so many chains in both, every pair of them cannot be held, and their order decides.
+const MOST_CHAINS: usize = 1000;
+
 /// A structure that models are mapped onto.
 pub struct Reference {
     pub sequence: Sequence,
@@ -103,6 +106,9 @@ impl Reference {
     /// best of such trials. `None` where sequence leaves no choice.
     fn by_geometry(&self, model: &Sequence, points: &[Vec3]) -> Option<Vec<Option<usize>>> {
         let chains = model.chains();
+        if chains.len().min(self.chains.len()) > MOST_CHAINS {
+            return None;
+        }
         let member = |chain: &Range<usize>| self.entities.member(&model.chain(chain));
         let members: Vec<Option<Member>> = chains.iter().map(member).collect();
         let mine: Vec<Vec<Vec3>> = std::iter::zip(&chains, &members)

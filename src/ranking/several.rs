@@ -1,6 +1,7 @@
 //! Noticing input that is several targets, of which a ranking would score one and drop the rest.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
@@ -15,7 +16,7 @@ pub(super) fn refuse(
     models: Vec<(&str, &Sequence)>,
     progress: &Progress,
 ) -> Result<()> {
-    let entities = Entities::of(target);
+    let entities = LazyLock::new(|| Entities::of(target));
     // Designed binders share their receptor, so every chain is asked.
     let is_stranger = |model: &Sequence| {
         let Some(placement) = target.place(model) else {

@@ -78,6 +78,9 @@ impl Sequence {
     /// For each position, whether it is in one of as many copies of its chain as the median
     /// model has.
     fn of_the_majority(&self, kinds: &[Kind], placements: &[Option<Placement>]) -> Vec<bool> {
+        if kinds.len() == 1 {
+            return vec![true; self.len()];
+        }
         let (chains, entities) = (self.chains(), Entities::of(self));
         let total: usize = kinds.iter().map(|kind| kind.1).sum();
         let mut support = vec![0; self.len()];

@@ -7,7 +7,7 @@ use super::element::Element;
 use super::error::ReadError;
 
 /// An atom's or a residue's name, held in place.
-pub type Name = ArrayString<8>;
+pub type Name = ArrayString<12>;
 pub type ChainName = ArrayString<20>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

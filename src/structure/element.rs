@@ -31,6 +31,16 @@ impl Element {
 
     /// For files without the column, from an atom's name and its residue's.
     pub(super) fn guess(atom: &str, residue: &str) -> Self {
+        match (atom.as_bytes(), residue.as_bytes()) {
+            ([b'C', b'L' | b'l' | b'U' | b'u', ..], _) => {}
+            // Nearly every atom of a protein.
+            ([first @ (b'H' | b'C' | b'N' | b'O'), ..], [other @ b'A'..=b'Z', ..])
+                if first != other =>
+            {
+                return Self::from_symbol(&atom[..1]).unwrap_or_default();
+            }
+            _ => {}
+        }
         let letters = |name: &'_ str| -> arrayvec::ArrayString<3> {
             let name = name.trim_start_matches(|c: char| c.is_ascii_digit());
             let mut letters = arrayvec::ArrayString::new();

@@ -33,9 +33,29 @@ const RESIDUE_COLUMNS: &[ResidueColumn] = &[
     ("quality", |r| r.quality),
     ("lddt", |r| r.lddt),
     ("plddt", |r| r.plddt),
+    ("binding", |r| r.binding),
+    ("interface_quality", |r| r.interface_quality),
 ];
 
-/// A decoy's numbers, under their names in JSON.
+/// The free energy of binding between the partners, or summed over all interfaces.
+fn binding(decoy: &Decoy) -> Option<f64> {
+    let all = || {
+        Some(
+            decoy
+                .interfaces
+                .as_ref()?
+                .iter()
+                .fold(0.0, |sum, pair| sum + pair.free_energy),
+        )
+    };
+    decoy
+        .partners
+        .as_ref()
+        .map(|found| found.free_energy)
+        .or_else(all)
+}
+
+/// A decoy's numbers, under their names in JSON. New ones go last, to move no older column.
 fn columns(decoy: &Decoy) -> Vec<Column> {
     let mut columns = vec![
         ("score", Some(decoy.score)),
@@ -67,6 +87,10 @@ fn columns(decoy: &Decoy) -> Vec<Column> {
         ("fnat", decoy.fnat),
         ("irmsd", decoy.irmsd),
         ("lrmsd", decoy.lrmsd),
+    ]);
+    columns.extend([
+        ("interface_quality", decoy.interface_quality),
+        ("binding", binding(decoy)),
     ]);
     let own = decoy.confidence.as_ref();
     columns.extend([

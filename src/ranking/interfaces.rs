@@ -50,6 +50,8 @@ pub(super) struct Interfaces {
     pub notes: Vec<Note>,
     /// Each residue's share of the free energy of binding, over the interfaces that decide.
     pub shares: Vec<f32>,
+    /// For each residue that touches another chain, the best predicted DockQ of its interfaces.
+    pub qualities: Vec<Option<f32>>,
 }
 
 impl Interfaces {
@@ -105,6 +107,17 @@ impl Interfaces {
         {
             shares[i as usize] += share.free_energy(&weights);
         }
+        let mut qualities = vec![None; backbone.len()];
+        for (pair, quality) in bindings
+            .pairs
+            .iter()
+            .filter_map(|pair| Some((pair, pair.quality?)))
+        {
+            for i in pair.contacts().flatten() {
+                let best = qualities[i as usize].get_or_insert(0.0_f32);
+                *best = best.max(quality as f32);
+            }
+        }
 
         let pieces = bindings.pieces();
         let present = || (0..names.len()).filter_map(|chain| Some((pieces[chain], names[chain]?)));
@@ -139,6 +152,7 @@ impl Interfaces {
             partners: bindings.partners.as_ref().map(describe),
             notes: apart.into_iter().chain(overlap).collect(),
             shares,
+            qualities,
         }
     }
 }

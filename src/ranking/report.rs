@@ -135,6 +135,9 @@ pub struct ResidueScore {
     /// In a complex: its share of the free energy of binding, in kT, over all interfaces or that of `partners`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub binding: Option<f32>,
+    /// If it touches another chain: the best predicted DockQ of the interfaces that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interface_quality: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quality: Option<f32>,
     /// With a native.

@@ -257,6 +257,7 @@ impl<'a> Scorer<'a> {
                     free_energy: features.free_energy as f32,
                     entropy: features.entropy as f32,
                     binding: interfaces.map(|found| found.shares[i]),
+                    interface_quality: interfaces.and_then(|found| found.qualities[i]),
                     quality: self
                         .ranker
                         .scoring()

@@ -295,9 +295,9 @@ fn note_left_out(backbone: &mut Backbone, groups: &[Group], roles: &[Role]) {
         (
             Role::NucleicAcid,
             NoteKind::NucleicAcid,
-            "nucleic acid left out",
+            "nucleic acid not scored",
         ),
-        (Role::Ligand, NoteKind::Ligand, "ligands left out"),
+        (Role::Ligand, NoteKind::Ligand, "ligands not scored"),
     ] {
         let names: BTreeSet<&str> = with(role).map(|atom| atom.residue.as_str()).collect();
         backbone.note(kind, what, names.into_iter().map(str::to_owned));

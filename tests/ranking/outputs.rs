@@ -38,6 +38,34 @@ fn casp_has_a_quality_for_each_model_and_an_error_for_each_residue() {
 }
 
 #[test]
+fn casp_gives_an_assembly_an_interface_score_and_its_interfaces_residues() {
+    let (here, line) = (Workspace::new(), "rank %/examples/complex/protease/models");
+    let plain = here.text(&format!("{line} --ranker physics --residues --format casp"));
+    let rows = plain.split_once("QMODE 1\n").unwrap().1;
+    assert_eq!(rows.lines().filter(|row| row.ends_with(" X")).count(), 5);
+
+    // The layout is checked on numbers of its own, whatever the built-in rankers predict.
+    let mut ranking = here.json(&format!("{line} --residues"));
+    let decoys = ranking["decoys"].as_array_mut().unwrap();
+    decoys.truncate(1);
+    (decoys[0]["quality"], decoys[0]["interface_quality"]) = (0.8.into(), 0.4.into());
+    for (k, residue) in decoys[0]["residues"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .enumerate()
+    {
+        residue["interface_quality"] = [2, 100].contains(&k).then_some(0.4).into();
+    }
+    let name = decoys[0]["name"].as_str().unwrap().to_owned();
+    let text = here
+        .write("one.json", ranking.to_string())
+        .text("merge one.json --format casp");
+    let expected = format!("QMODE 2\n{name} 0.6000 0.4000 A3:0.40 B2:0.40\nEND\n");
+    assert!(text.ends_with(&expected), "{text}");
+}
+
+#[test]
 fn a_score_file_has_rosettas_layout() {
     let text = Workspace::new().text("rank @/crambin --format rosetta");
     let rows: Vec<Vec<&str>> = text

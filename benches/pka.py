@@ -107,6 +107,11 @@ def main() -> None:
             first, second = (measure([*pka, *size[name]], 3) for size in (small, large))
             print(f"{name:26}{shown(first)} {shown(second)} {second.cpu / first.cpu:10.1f}")
 
+        print(f"\n{'evaluate, 100 rows':26}{columns}")
+        for methods in (22, 30, 31):
+            study = measure([*pka, "evaluate", write_table(folder, 100, methods)], 1)
+            print(f"{f'{methods} methods':26}{shown(study)}")
+
         print(f"\n{'bic, 1,000 rows':26}{columns}  BMS search, CPU ms  BMS / ours")
         for methods in (18, 20, 30, 45):
             table = write_table(folder, 1000, methods)

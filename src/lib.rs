@@ -26,6 +26,7 @@ pub mod service;
 pub mod simd;
 pub mod structure;
 pub mod text;
+pub mod titration;
 pub mod version;
 
 pub use error::{Error, Result};

@@ -15,7 +15,12 @@ impl Average {
     pub fn new(moments: &Moments, sampling: Sampling, progress: &Progress) -> Result<Self> {
         match moments.columns() <= MOST_EXACT {
             true => Ok(walk::tally(moments, progress)?.average(moments)),
-            false => sampler::average(moments, sampling, progress),
+            false => Self::sampled(moments, sampling, progress),
         }
+    }
+
+    /// Sampled, however few the columns.
+    pub fn sampled(moments: &Moments, sampling: Sampling, progress: &Progress) -> Result<Self> {
+        sampler::average(moments, sampling, progress)
     }
 }

@@ -4,6 +4,7 @@
 mod average;
 mod moments;
 mod posterior;
+mod robust;
 mod sampler;
 mod select;
 mod shrinkage;
@@ -14,10 +15,11 @@ mod walk;
 
 pub use average::MOST_EXACT;
 pub use moments::{Moments, cross_products};
-pub use posterior::Posterior;
+pub use posterior::{Posterior, student_reach};
+pub use robust::{Student, robust_fit};
 pub use sampler::Sampling;
 pub use select::Selection;
-pub use shrinkage::{Block, Prior, Shrunk};
+pub use shrinkage::{Block, Group, Prior, Shrunk};
 pub use signed_rank::signed_rank;
 pub use tally::{Average, Subset};
 

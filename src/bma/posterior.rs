@@ -36,15 +36,7 @@ impl Posterior {
 
     /// Half the width of a central interval that holds `level` of the mass, in scales.
     pub fn reach(&self, level: f64) -> f64 {
-        let (freedom, below) = (self.freedom.max(1.0), 0.5 + level / 2.0);
-        if freedom < 1000.0 {
-            let student = StudentsT::new(0.0, 1.0, freedom).expect("positive degrees of freedom");
-            return student.inverse_cdf(below);
-        }
-        // The library's search loses digits out here (Abramowitz & Stegun, 26.7.5).
-        let z = Normal::standard().inverse_cdf(below);
-        z + (z.powi(3) + z) / (4.0 * freedom)
-            + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom)
+        student_reach(self.freedom, level)
     }
 
     /// The posterior of `map` × the coefficients.
@@ -55,6 +47,19 @@ impl Posterior {
             ..*self
         }
     }
+}
+
+/// Half the width of the central interval of Student's t that holds `level` of its mass.
+pub fn student_reach(freedom: f64, level: f64) -> f64 {
+    let (freedom, below) = (freedom.max(1.0), 0.5 + level / 2.0);
+    if freedom < 1000.0 {
+        let student = StudentsT::new(0.0, 1.0, freedom).expect("positive degrees of freedom");
+        return student.inverse_cdf(below);
+    }
+    // The library's search loses digits out here (Abramowitz & Stegun, 26.7.5).
+    let z = Normal::standard().inverse_cdf(below);
+    z + (z.powi(3) + z) / (4.0 * freedom)
+        + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom)
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

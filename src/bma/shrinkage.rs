@@ -13,15 +13,51 @@ const NEGLIGIBLE: f64 = 1e-3;
 /// Consecutive terms with one prior variance.
 pub struct Block {
     pub terms: usize,
-    /// Variances, in units of the noise, each with its prior weight. Infinity is a flat prior.
+    /// Variances, in units of the noise, each with its prior weight.
     pub variances: &'static [(f64, f64)],
 }
 
 pub struct Prior {
-    /// Covers every term. The first is the intercept, with a flat prior.
+    /// Covers every term.
     pub shared: Vec<Block>,
     /// Covers the leading terms: those in which a group may depart.
     pub departures: Vec<Block>,
+    /// Up to four guesses at the noise's variance, each with its prior weight.
+    pub noise: &'static [(f64, f64)],
+    /// How many rows a guess at the noise is worth.
+    pub noise_rows: f64,
+}
+
+/// Rows that share their departures.
+pub struct Group {
+    /// The [`cross_products`](super::cross_products) of the terms, with the response last.
+    pub products: DMatrix<f64>,
+    /// For each leading term: what its departure's prior variance is multiplied by, and the most
+    /// that it may then be.
+    pub leeway: Vec<(f64, f64)>,
+}
+
+impl Prior {
+    /// The logarithm of the likelihood with the noise integrated out, and the noise's estimate,
+    /// given the sum of `squares` that the coefficients and their prior leave.
+    fn noise(&self, squares: f64, rows: f64) -> (f64, f64) {
+        let (freedom, mut terms) = (rows + self.noise_rows, [(0.0, 0.0); 4]);
+        let terms = &mut terms[..self.noise.len()];
+        for (term, &(guess, weight)) in terms.iter_mut().zip(self.noise) {
+            let total = squares + self.noise_rows * guess;
+            let log = weight.ln() + (self.noise_rows * guess.ln() - freedom * total.ln()) / 2.0;
+            *term = (log, total / freedom);
+        }
+        let highest = terms
+            .iter()
+            .fold(f64::NEG_INFINITY, |most, of| most.max(of.0));
+        terms
+            .iter_mut()
+            .for_each(|term| term.0 = (term.0 - highest).exp());
+        let total: f64 = terms.iter().map(|term| term.0).sum();
+        let noise: f64 = terms.iter().map(|term| term.0 * term.1).sum();
+        (highest + total.ln(), noise / total)
+    }
 }
 
 pub struct Shrunk {
@@ -58,11 +94,7 @@ fn grid(blocks: &[Block]) -> Vec<Point> {
         points = points.into_iter().flat_map(extend).collect();
     }
     let point = |(variances, log_weight): (Vec<f64>, f64)| Point {
-        log_determinant: variances
-            .iter()
-            .filter(|v| v.is_finite())
-            .map(|v| v.ln())
-            .sum(),
+        log_determinant: variances.iter().map(|v| v.ln()).sum(),
         variances: variances.into(),
         log_weight,
     };
@@ -72,16 +104,29 @@ fn grid(blocks: &[Block]) -> Vec<Point> {
 impl Point {
     /// Factors the leading block of `products` with this prior's precisions added, and gives
     /// the logarithm of the Occam factor that integrating those coefficients out leaves.
-    fn factor(&self, products: &DMatrix<f64>) -> Result<(Cholesky<f64, Dyn>, f64)> {
+    fn factor(
+        &self,
+        products: &DMatrix<f64>,
+        leeway: &[(f64, f64)],
+    ) -> Result<(Cholesky<f64, Dyn>, f64)> {
         let terms = self.variances.len();
         let mut precision = products.view((0, 0), (terms, terms)).into_owned();
+        let mut log_determinant = self.log_determinant;
         for (j, variance) in self.variances.iter().enumerate() {
-            precision[(j, j)] += variance.recip();
+            let own = leeway
+                .get(j)
+                .map_or(*variance, |&(scale, most)| most.min(scale * variance));
+            precision[(j, j)] += own.recip();
+            log_determinant += if own == *variance {
+                0.0
+            } else {
+                (own / variance).ln()
+            };
         }
         let factor = precision.cholesky().ok_or_else(|| {
             Error::Input("the values differ too much in size to be fitted together".into())
         })?;
-        let occam = -0.5 * (factor.ln_determinant() + self.log_determinant);
+        let occam = -0.5 * (factor.ln_determinant() + log_determinant);
         Ok((factor, occam))
     }
 }
@@ -102,16 +147,21 @@ impl<'a> Branch<'a> {
     fn new(
         departures: &'a Point,
         shared: &[Point],
-        products: &[DMatrix<f64>],
-        freedom: f64,
+        prior: &Prior,
+        given: &[Group],
+        rows: f64,
         progress: &Progress,
     ) -> Result<Self> {
-        let terms = products[0].nrows() - 1;
+        let terms = given[0].products.nrows() - 1;
         let mut reduced = DMatrix::zeros(terms + 1, terms + 1);
         let mut log_weight = departures.log_weight;
-        let mut groups = Vec::with_capacity(products.len());
-        for group in products {
-            let (factor, occam) = departures.factor(group)?;
+        let mut groups = Vec::with_capacity(given.len());
+        for Group {
+            products: group,
+            leeway,
+        } in given
+        {
+            let (factor, occam) = departures.factor(group, leeway)?;
             let mut solved = group.rows(0, departures.variances.len()).into_owned();
             factor
                 .l_dirty()
@@ -125,15 +175,15 @@ impl<'a> Branch<'a> {
         let response = reduced.view((0, terms), (terms, 1)).column(0).into_owned();
         let solve = |point: &Point| -> Result<_> {
             progress.check()?;
-            let (factor, occam) = point.factor(&reduced)?;
+            let (factor, occam) = point.factor(&reduced, &[])?;
             let mean = factor.solve(&response);
-            // The floor keeps a perfect fit finite.
-            let squares = (reduced[(terms, terms)] - mean.dot(&response)).max(1e-12 * freedom);
+            let squares = (reduced[(terms, terms)] - mean.dot(&response)).max(0.0);
+            let (log_likelihood, noise) = prior.noise(squares, rows);
             Ok((
-                point.log_weight + occam - freedom / 2.0 * squares.ln(),
+                point.log_weight + occam + log_likelihood,
                 factor,
                 mean,
-                squares / freedom,
+                noise,
             ))
         };
         let fits = shared.iter().map(solve).collect::<Result<Vec<_>>>()?;
@@ -193,19 +243,13 @@ fn normalise(log_weights: impl Iterator<Item = f64> + Clone) -> (Vec<(usize, f64
 }
 
 impl Shrunk {
-    /// `products` holds each group's [`cross_products`](super::cross_products) of the terms,
-    /// with the response last. There must be a group, and two `rows` or more in all.
-    pub fn new(
-        prior: &Prior,
-        products: &[DMatrix<f64>],
-        rows: usize,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let freedom = rows as f64 - 1.0;
+    /// There must be a group. `rows` counts those of all groups.
+    pub fn new(prior: &Prior, groups: &[Group], rows: usize, progress: &Progress) -> Result<Self> {
+        let freedom = rows as f64 + prior.noise_rows;
         let (shared, departures) = (grid(&prior.shared), grid(&prior.departures));
         let branches = departures
             .iter()
-            .map(|point| Branch::new(point, &shared, products, freedom, progress));
+            .map(|point| Branch::new(point, &shared, prior, groups, rows as f64, progress));
         let branches = branches.collect::<Result<Vec<_>>>()?;
         let (weights, log_evidence) = normalise(branches.iter().map(|branch| branch.log_weight));
         let weighted = || weights.iter().map(|&(at, weight)| (&branches[at], weight));
@@ -230,7 +274,7 @@ impl Shrunk {
                     .map(|(branch, weight)| &branch.second * weight)
                     .sum(),
             ),
-            groups: (0..products.len())
+            groups: (0..groups.len())
                 .map(|group| {
                     posterior(
                         weighted()

@@ -262,11 +262,12 @@ fn shrinkage_equals_conditioning_on_the_rows_directly() {
             z.copy_from_slice(terms(i).push(y[i]).as_slice())
         })
     });
+    const NOISE: &[(f64, f64)] = &[(0.5, 1.0), (0.05, 0.3)];
     let prior = Prior {
         shared: vec![
             Block {
                 terms: 1,
-                variances: &[(f64::INFINITY, 1.0)],
+                variances: &[(3.0, 1.0)],
             },
             Block {
                 terms: 2,
@@ -277,8 +278,14 @@ fn shrinkage_equals_conditioning_on_the_rows_directly() {
             terms: 2,
             variances: OWN,
         }],
+        noise: NOISE,
+        noise_rows: 4.0,
     };
-    let found = &Shrunk::new(&prior, &products, 15, &Progress::default())
+    let groups = products.map(|products| Group {
+        products,
+        leeway: vec![(2.0, f64::INFINITY); 2],
+    });
+    let found = &Shrunk::new(&prior, &groups, 15, &Progress::default())
         .unwrap()
         .groups[1];
 
@@ -287,21 +294,26 @@ fn shrinkage_equals_conditioning_on_the_rows_directly() {
         SHARED.iter().flat_map(|a| OWN.iter().map(move |b| (a, b)))
     {
         let kernel = |a: &DVector<f64>, b: &DVector<f64>, together: bool| {
-            1e6 + shared * (a.dot(b) - 1.0) + f64::from(together) * own * (1.0 + a[1] * b[1])
+            3.0 + shared * (a.dot(b) - 1.0) + f64::from(together) * 2.0 * own * (1.0 + a[1] * b[1])
         };
         let among = DMatrix::from_fn(15, 15, |i, j| {
             kernel(&terms(i), &terms(j), i % 3 == j % 3) + f64::from(i == j)
         });
         let among = among.cholesky().unwrap();
         let across = DVector::from_fn(15, |i, _| kernel(&terms(i), &new, i % 3 == 1));
-        let squares = y.dot(&among.solve(&y));
-        let evidence = weight * among.determinant().powf(-0.5) * squares.powi(-7);
         let mean = across.dot(&among.solve(&y));
-        let variance =
-            squares / 14.0 * (1.0 + kernel(&new, &new, true) - across.dot(&among.solve(&across)));
-        total += evidence;
-        first += evidence * mean;
-        second += evidence * (variance + mean * mean);
+        let spread = 1.0 + kernel(&new, &new, true) - across.dot(&among.solve(&across));
+        for &(guess, chance) in NOISE {
+            let squares = y.dot(&among.solve(&y)) + 4.0 * guess;
+            let evidence = weight
+                * chance
+                * guess.powi(2)
+                * among.determinant().powf(-0.5)
+                * squares.powf(-9.5);
+            total += evidence;
+            first += evidence * mean;
+            second += evidence * (squares / 19.0 * spread + mean * mean);
+        }
     }
     let mean = first / total;
     assert!((found.predict(new.as_slice()) - mean).abs() < 1e-5);

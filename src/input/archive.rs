@@ -44,7 +44,11 @@ pub(super) fn is_tar(head: &[u8]) -> bool {
 /// A spreadsheet is a zip archive too, but one file to its reader.
 pub(super) fn is_document(reader: impl Read + Seek) -> bool {
     zip::ZipArchive::new(reader).is_ok_and(|archive| {
-        let marks = ["[Content_Types].xml", "META-INF/manifest.xml"];
+        let marks = [
+            "[Content_Types].xml",
+            "xl/workbook.xml",
+            "META-INF/manifest.xml",
+        ];
         marks
             .iter()
             .any(|&name| archive.index_for_name(name).is_some())

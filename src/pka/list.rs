@@ -18,6 +18,19 @@ pub fn items(option: &[String]) -> impl Iterator<Item = &str> {
         .filter(|item| !item.is_empty())
 }
 
+/// The items of an option, with the pieces of a name that holds commas put together again.
+pub fn rejoined(option: &[String], is_name: impl Fn(&str) -> bool) -> Vec<String> {
+    const MOST_PIECES: usize = 8;
+    let (mut rest, mut names) = (option, Vec::new());
+    while !rest.is_empty() {
+        let whole = (2..=rest.len().min(MOST_PIECES)).rfind(|&n| is_name(&rest[..n].join(",")));
+        let (pieces, others) = rest.split_at(whole.unwrap_or(1));
+        names.push(pieces.join(","));
+        rest = others;
+    }
+    names
+}
+
 /// Names for a message: the first few, and how many more there are.
 pub fn some(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const SHOWN: usize = 16;

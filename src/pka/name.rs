@@ -1,9 +1,15 @@
 //! What the name of a column says about it, however it is spelled.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// Our own method, from a structure.
+pub const MARGINAL: &str = "marginal";
 pub const NULL_MODEL: &str = "null_model";
 
 /// Methods that keep one name, so that tables and predictors' files meet.
 const KNOWN_METHODS: &[&str] = &[
+    MARGINAL,
     "propka",
     "pkai",
     "pkai_plus",
@@ -11,6 +17,8 @@ const KNOWN_METHODS: &[&str] = &[
     "mcce",
     "delphipka",
     "karlsberg3",
+    "hpp",
+    "pka_ani",
     NULL_MODEL,
 ];
 
@@ -62,6 +70,17 @@ const SPELLINGS: &[(Role, &str)] = &[
     ),
 ];
 
+/// Each spelling's role, and its rank in it.
+static SPELLED: LazyLock<HashMap<&str, (Role, usize)>> = LazyLock::new(|| {
+    let each = |&(role, spellings): &(Role, &'static str)| {
+        spellings
+            .split(' ')
+            .zip(0..)
+            .map(move |(word, rank)| (word, (role, rank)))
+    };
+    SPELLINGS.iter().flat_map(each).collect()
+});
+
 const MEASURED: &str =
     "experimental experiment exp expt exptl exper measured measurement meas observed obs";
 
@@ -69,6 +88,12 @@ const MEASURED: &str =
 const REMARKS: &str = "uncertainty error err sd std stdev stddev se sem sigma ci temp temperature ph salt conc concentration ionic \
     sasa rsa asa accessibility exposure burial buried depth bfactor plddt resolution id index idx row unnamed year date \
     pmid doi note notes comment comments replicate batch weight count charge residual diff difference shift delta";
+
+/// Words that may follow a plain `pKa` in brackets.
+const UNITS: &str = "unit units log deg mean avg average app apparent water nacl kcl";
+
+/// Columns that only a predictor writes beside its `pKa`.
+const INTERMEDIATES: &str = "pkint pkaint intrinsicpka modelpka pkamodel pkmod pka0 desolvation";
 
 const TECHNIQUES: &[&str] = &[
     "nmr",
@@ -82,11 +107,16 @@ const TECHNIQUES: &[&str] = &[
 
 /// Lower-case letters and digits only.
 fn squash(name: &str) -> String {
-    name.replace('+', "plus")
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    let mut squashed = String::with_capacity(name.len());
+    for letter in name.chars() {
+        match letter {
+            '+' => squashed.push_str("plus"),
+            _ if letter.is_ascii_alphanumeric() => squashed.push(letter.to_ascii_lowercase()),
+            _ if letter.is_alphanumeric() => squashed.extend(letter.to_lowercase()),
+            _ => {}
+        }
+    }
+    squashed
 }
 
 /// The same for two spellings of one name.
@@ -95,7 +125,7 @@ pub fn key(name: &str) -> String {
 }
 
 fn known_method(name: &str) -> Option<&'static str> {
-    let squashed = squash(name);
+    let squashed = squash(if name.trim() == "H++" { "hpp" } else { name });
     KNOWN_METHODS
         .iter()
         .copied()
@@ -114,10 +144,12 @@ pub fn method(name: &str) -> &str {
 /// The rank of a plain `pKa` or `value`, which serves only when nothing says more.
 pub const PLAIN: usize = usize::MAX;
 
+/// Measurements have a rank up to this if their name says so; `reference` and `target` do not.
+pub const SURE: usize = 2;
+
 /// How surely `name` has `role`: 0 is surest.
 pub fn rank(name: &str, role: Role) -> Option<usize> {
-    let spellings = SPELLINGS.iter().find(|entry| entry.0 == role)?.1;
-    let index = |word: &str| spellings.split(' ').position(|spelling| spelling == word);
+    let index = |word: &str| SPELLED.get(word).filter(|of| of.0 == role).map(|of| of.1);
     // A remark in brackets is tried both ways: `pKa (exp)`, `Measured (25 °C)`.
     let forms = [squash(name), squash(name.split(['(', '[']).next()?)];
     if !matches!(role, Role::Measured | Role::Value) {
@@ -130,11 +162,17 @@ pub fn rank(name: &str, role: Role) -> Option<usize> {
     };
     let measured =
         |word: &str| role == Role::Measured && MEASURED.split(' ').any(|spelling| spelling == word);
+    // `pKa (calc)` and `pKa (PROPKA)` are not a plain `pKa`, as `pKa (25 °C)` is.
+    let qualified = words(&name[name.find(['(', '[']).unwrap_or(name.len())..]).any(|word| {
+        word.chars().count() > 2
+            && !UNITS.split(' ').any(|unit| unit == word)
+            && !is_technique(&word)
+    });
     let ranks = forms
         .iter()
         .filter(|form| !form.is_empty())
         .filter_map(|form| match bare(form).as_str() {
-            "" => Some(PLAIN),
+            "" => (!qualified || *form == forms[0]).then_some(PLAIN),
             "experimental" if role == Role::Measured => Some(0),
             // Two of these in one table are equally sure, and so ambiguous.
             word if measured(word) => Some(1),
@@ -151,7 +189,14 @@ fn words(name: &str) -> impl Iterator<Item = String> {
 }
 
 pub fn has_role(name: &str) -> bool {
-    SPELLINGS.iter().any(|entry| rank(name, entry.0).is_some())
+    let squashed = squash(name);
+    // Every cell near the top of a table is asked, and most are plainly no header.
+    let may_be_value = ["pk", "value", "exp", "meas", "obs"]
+        .iter()
+        .any(|part| squashed.contains(part));
+    SPELLED.contains_key(&*squashed)
+        || (may_be_value || name.contains(['(', '[']))
+            && SPELLINGS.iter().any(|entry| rank(name, entry.0).is_some())
 }
 
 pub fn is_remark(name: &str) -> bool {
@@ -170,7 +215,30 @@ pub fn is_remark(name: &str) -> bool {
 /// Whether a long table's `method` is a way of measuring rather than of predicting.
 pub fn is_measurement(method: &str) -> bool {
     rank(method, Role::Measured).is_some_and(|rank| rank < PLAIN)
-        || words(method).any(|word| TECHNIQUES.iter().any(|start| word.starts_with(start)))
+        || words(method).any(|word| is_technique(&word))
+}
+
+fn is_technique(word: &str) -> bool {
+    TECHNIQUES.iter().any(|start| word.starts_with(start))
+}
+
+/// Whether a name says beyond doubt that it is of measurements.
+pub fn says_measured(name: &str) -> bool {
+    rank(name, Role::Measured).is_some_and(|rank| rank <= SURE)
+}
+
+pub fn is_intermediate(name: &str) -> bool {
+    let squashed = squash(name);
+    INTERMEDIATES.split(' ').any(|word| word == squashed)
+}
+
+/// Whether a word of a path is a predictor's name, with or without its version.
+pub fn is_program(word: &str) -> bool {
+    let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    is_known_method(word)
+        || ["karlsberg", "delphi", "pdb2pqr"]
+            .iter()
+            .any(|program| program.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]
@@ -196,6 +264,8 @@ mod tests {
             "Expt. pH",
             "Expt. Uncertainty",
             "pypka",
+            "pKa (calc)",
+            "pKa [PROPKA]",
             "",
         ] {
             assert_eq!(rank(name, Role::Measured), None, "{name}");

@@ -1,88 +1,81 @@
 //! Titratable sites: their residue types, and where in a structure they are.
 
-/// Each type's name, its letter, and what else programs and people call it.
-const TYPES: &[(&str, &str, &[&str])] = &[
-    ("ASP", "D", &["ASH", "ASPARTATE", "ASPARTIC ACID"]),
-    ("GLU", "E", &["GLH", "GLUTAMATE", "GLUTAMIC ACID"]),
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::titration::Group;
+
+/// Each type's name, its letter, and what else people and force fields (Amber and its
+/// constant-pH residues, CHARMM, GROMOS and OPLS) call it.
+const TYPES: &[(&str, &str, &str)] = &[
+    (
+        "ASP",
+        "D",
+        "ASH,AS2,AS4,ASPP,ASPH,ASP0,ASPARTATE,ASPARTIC ACID",
+    ),
+    (
+        "GLU",
+        "E",
+        "GLH,GL2,GL4,GLUP,GLUH,GLU0,GLUTAMATE,GLUTAMIC ACID",
+    ),
     (
         "HIS",
         "H",
-        &["HID", "HIE", "HIP", "HSD", "HSE", "HSP", "HISTIDINE"],
+        "HID,HIE,HIP,HSD,HSE,HSP,HISD,HISE,HISH,HISP,HISA,HISB,HISTIDINE",
     ),
-    ("LYS", "K", &["LYN", "LYSINE"]),
-    ("CYS", "C", &["CYM", "CYX", "CYSTEINE"]),
-    ("TYR", "Y", &["TYROSINE"]),
-    ("ARG", "R", &["ARGININE"]),
-    ("SER", "", &["SERINE"]),
-    ("THR", "", &["THREONINE"]),
+    ("LYS", "K", "LYN,LYP,LSN,LYSH,LYSN,LYSINE"),
+    ("CYS", "C", "CYM,CYX,CYN,CYSH,CYSM,CYSD,CYSTEINE"),
+    ("TYR", "Y", "TYM,TYD,TYROSINE"),
+    ("ARG", "R", "ARN,AR0,ARGN,ARGININE"),
+    ("SER", "", "SERINE"),
+    ("THR", "", "THREONINE"),
     (
         "NTR",
         "",
-        &[
-            "N+",
-            "NTE",
-            "NTG",
-            "NT",
-            "NTER",
-            "NTERM",
-            "N-TER",
-            "N-TERM",
-            "N_TERM",
-            "N TERM",
-            "N-TERMINUS",
-            "N-TERMINAL",
-        ],
+        "N+,NTE,NTG,NT,NTER,NTERM,NTERMINUS,NTERMINAL,AMINO TERMINUS",
     ),
     (
         "CTR",
         "",
-        &[
-            "C-",
-            "CTE",
-            "CT",
-            "CTER",
-            "CTERM",
-            "C-TER",
-            "C-TERM",
-            "C_TERM",
-            "C TERM",
-            "C-TERMINUS",
-            "C-TERMINAL",
-        ],
+        "C-,CTE,CT,CTER,CTERM,CTERMINUS,CTERMINAL,CARBOXYL TERMINUS",
     ),
 ];
 
-/// The pKa of the free group. The first three are from Gosink et al. (2014), and the rest are
-/// the usual model-compound values.
-const NULL_MODEL: &[(&str, f64)] = &[
-    ("ASP", 3.8),
-    ("GLU", 4.3),
-    ("LYS", 10.5),
-    ("HIS", 6.5),
-    ("CYS", 8.5),
-    ("TYR", 9.5),
-    ("NTR", 8.0),
-    ("CTR", 3.2),
-];
-
+/// The pKa of the free group. Arginine is not part of the null model.
 pub fn null_model(residue: &str) -> Option<f64> {
-    NULL_MODEL
-        .iter()
-        .find(|entry| entry.0 == residue)
-        .map(|entry| entry.1)
+    let group = Group::named(residue).filter(|&group| group != Group::Arg);
+    group.map(Group::model_pka)
 }
 
 fn known(word: &str, by_letter: bool) -> Option<&'static str> {
-    let same = |other: &&str| !other.is_empty() && other.eq_ignore_ascii_case(word);
-    let found = TYPES.iter().find(|(name, letter, others)| {
-        same(name) || by_letter && same(letter) || others.iter().any(same)
+    static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let names = |&(name, _, others): &(_, _, &'static str)| {
+            others.split(',').chain([name]).map(move |one| (one, name))
+        };
+        TYPES.iter().flat_map(names).collect()
     });
-    found.map(|entry| entry.0)
+    if !word.starts_with(|c: char| c.is_ascii_alphabetic()) || word.len() > 20 {
+        return None;
+    }
+    let mut word = word.to_ascii_uppercase();
+    match word.as_bytes() {
+        [_] if by_letter => return TYPES.iter().find(|of| of.1 == word).map(|of| of.0),
+        // `N-term`, `C terminus`.
+        [b'N' | b'C', b'-' | b'_' | b' ', b'T', ..] => drop(word.remove(1)),
+        _ => {}
+    }
+    NAMES.get(word.as_str()).copied()
+}
+
+pub fn is_terminus(residue: &str) -> bool {
+    matches!(residue, "NTR" | "CTR")
 }
 
 /// Splits `Asp18`, `ASP-18` or, `by_letter`, `D18` into its type and number.
 pub fn numbered(word: &str, by_letter: bool) -> Option<(&'static str, &str)> {
-    let (name, number) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
+    // The last run of digits, since `AS4-21` has two.
+    let digits = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (name, number) = word.split_at(digits.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let residue = known(name.trim_end_matches(['-', ' ', '_']), by_letter)?;
     is_number(number).then_some((residue, number))
 }
@@ -108,9 +101,13 @@ pub fn residue(cell: &str) -> String {
 
 /// The residue type that a site's name spells out, as in `1ABC:ASP18`.
 pub fn residue_in(label: &str) -> Option<&'static str> {
-    label
-        .rsplit(SEPARATORS)
-        .find_map(|word| known(word, false).or_else(|| Some(numbered(word, false)?.0)))
+    let spelled = |word| known(word, false).or_else(|| Some(numbered(word, false)?.0));
+    known(label, false).or_else(|| label.rsplit(SEPARATORS).find_map(spelled))
+}
+
+/// The same, or by its letter, as in `A:E7`. Many other names look like that.
+pub fn residue_by_letter(label: &str) -> Option<&'static str> {
+    residue_in(label).or_else(|| Some(numbered(label.rsplit(SEPARATORS).next()?, true)?.0))
 }
 
 const SEPARATORS: [char; 4] = [':', '_', '/', ' '];
@@ -134,9 +131,12 @@ impl SiteId {
         let (number, apart) = match digits.parse::<i64>() {
             Ok(value) => (
                 format!("{value}{}", &number[digits.len()..]),
-                matches!(residue, "NTR" | "CTR"),
+                is_terminus(residue),
             ),
-            Err(_) => (number.to_owned(), !number.is_empty()),
+            Err(_) => (
+                number.to_owned(),
+                !number.is_empty() || is_terminus(residue),
+            ),
         };
         Self {
             structure: structure.to_owned(),
@@ -157,6 +157,9 @@ impl SiteId {
         } else {
             &SEPARATORS
         };
+        if is_terminus(residue) && known(label, false).is_some() {
+            return Some(Self::new("", "", "", residue));
+        }
         let mut words: Vec<&str> = label.split(separators).map(str::trim).collect();
         words.retain(|word| {
             known(word, false).is_none() && !(word.len() > 1 && word.eq_ignore_ascii_case(residue))
@@ -173,12 +176,17 @@ impl SiteId {
                 with_type(word)
             }
         };
-        let (at, number) = words
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(at, word)| Some((at, number_in(word)?)))?;
-        words.remove(at);
+        let found =
+            (words.iter().enumerate().rev()).find_map(|(at, word)| Some((at, number_in(word)?)));
+        let number = match found {
+            Some((at, number)) => {
+                words.remove(at);
+                number
+            }
+            // A terminus needs no number.
+            None if is_terminus(residue) => "",
+            None => return None,
+        };
         let (structure, chain) = match words[..] {
             [] => ("", ""),
             [chain] if chain.len() <= 2 => ("", chain),
@@ -187,6 +195,11 @@ impl SiteId {
             _ => return None,
         };
         Some(Self::new(structure, chain, number, residue))
+    }
+
+    /// False for a site whose name is free text.
+    pub fn is_known(&self) -> bool {
+        !self.number.is_empty() || !self.group.is_empty()
     }
 
     pub fn label(&self) -> String {
@@ -213,6 +226,9 @@ mod tests {
             ("HIE", "HIS"),
             ("K", "LYS"),
             ("Glu35", "GLU"),
+            ("AS4", "ASP"),
+            ("GLUP", "GLU"),
+            ("C terminus", "CTR"),
             ("kni", "KNI"),
         ] {
             assert_eq!(residue(cell), name);

@@ -1,5 +1,7 @@
 //! One cell where a pKa belongs.
 
+use std::ops::RangeInclusive;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Number(f64),
@@ -36,6 +38,9 @@ const GAPS: &[&str] = &[
 const MARKERS: &[&str] = &["not in range", "out of range", "undetermined", "too sharp"];
 /// PROPKA's bridged cysteine, and the numbers that people type for "no value".
 const SENTINELS: &[f64] = &[99.99, 99.0, 999.0, 9999.0];
+/// What a titration can give, and what even a poor predictor does.
+pub const MEASURABLE: RangeInclusive<f64> = -10.0..=20.0;
+pub const PREDICTED: RangeInclusive<f64> = -40.0..=60.0;
 /// Squares of larger numbers would swamp every sum.
 const LARGEST: f64 = 1e9;
 
@@ -49,11 +54,12 @@ impl Value {
 
     /// Nothing if the cell is other text.
     pub fn parse(cell: &str) -> Option<Self> {
+        let value = |number: f64| match SENTINELS.contains(&number.abs()) {
+            true => Self::Marker,
+            false => Self::Number(number),
+        };
         if let Some(number) = number(cell) {
-            return Some(match SENTINELS.contains(&number.abs()) {
-                true => Self::Marker,
-                false => Self::Number(number),
-            });
+            return Some(value(number));
         }
         if is_gap(cell) {
             return Some(Self::Gap);
@@ -61,13 +67,13 @@ impl Value {
         // `3.5 ± 0.1`, `3.5 (0.1)`, `~3.5` and `3.5*` give a value and a remark.
         let bare = cell.trim_start_matches(['~', '≈', '\'']);
         let remark = [
-            bare.find(['±', '(', '[', '*', '†']),
+            bare.find(['±', '(', '[', '*', '†', '‡']),
             bare.find("+/-"),
             bare.find("+-"),
         ];
         let bare = &bare[..remark.into_iter().flatten().min().unwrap_or(bare.len())];
         if let Some(number) = number(bare.trim()) {
-            return Some(Self::Number(number));
+            return Some(value(number));
         }
         let is_number = |part: &str| number(part.trim()).is_some();
         let bound = bare.starts_with(['<', '>', '≤', '≥'])
@@ -80,6 +86,11 @@ impl Value {
         (bound || pair || MARKERS.iter().any(|marker| lower.contains(marker)))
             .then_some(Self::Marker)
     }
+}
+
+/// Whether a marker is the one that PROPKA gives a cysteine in a disulfide bridge.
+pub fn marks_bridge(marker: &str) -> bool {
+    marker.starts_with("99.99") || marker.starts_with("99,99")
 }
 
 /// Empty, `NA` and the like, a dash, or a spreadsheet's error such as `#N/A`.
@@ -133,6 +144,7 @@ mod tests {
             "3.1-3.4",
             "2.21,6.54",
             "99.99",
+            "99.99*",
             "-999",
             "Not In Range",
         ] {

@@ -158,3 +158,56 @@ fn the_study_is_written_for_people_and_as_csv() {
             .contains(&format!("\ndefault,estimator,{rmse},"))
     );
 }
+
+#[test]
+fn a_method_with_gaps_is_compared_on_the_sites_that_it_predicts() {
+    // `easy` has the lowest error, but only because it leaves out the hard sites.
+    let table = generate(1, 200, "all,easy", |index, normal| {
+        let pka = 5.0 + normal();
+        match index % 2 {
+            0 => ("GLU", vec![pka, pka + 0.1 * normal(), pka + 0.4 * normal()]),
+            _ => ("CYS", vec![pka, pka + 2.0 * normal(), f64::NAN]),
+        }
+    });
+    let study = Workspace::with("t.csv", table).json("pka evaluate t.csv --splits 20");
+    let easy = find(&study["results"], "name", "easy");
+    let against = &easy["comparison"];
+    assert!(number(&easy["rmse"]) < number(&study["results"][0]["rmse"]));
+    assert!(
+        against["sites"] == 100 && number(&against["difference"]) > 0.2,
+        "{against}"
+    );
+    let apart = number(&easy["rmse"]) - number(&against["estimator_rmse"]);
+    assert!((apart - number(&against["difference"])).abs() < 1e-9);
+}
+
+#[test]
+fn the_study_ends_with_what_it_shows_and_which_methods_can_go() {
+    let table = generate(2, 200, "a,b,poor,worse", |_, normal| {
+        let pka = 5.0 + normal();
+        (
+            "GLU",
+            [0.0, 0.3, 0.3, 3.0, 4.0]
+                .map(|sd| pka + sd * normal())
+                .into(),
+        )
+    });
+    let here = Workspace::with("t.csv", table);
+    let study = here.json("pka evaluate t.csv --splits 20");
+    assert_eq!(study["dispensable"], json!(["poor", "worse"]));
+    let conclusion = study["conclusion"].as_str().unwrap();
+    assert!(
+        conclusion.starts_with("The ensemble beats every baseline"),
+        "{conclusion}"
+    );
+    assert!(
+        here.text("pka evaluate t.csv --splits 20")
+            .trim_end()
+            .ends_with(conclusion)
+    );
+    let alike = here.text("pka evaluate t.csv --splits 20 --methods a,b");
+    assert!(
+        alike.contains("not shown to beat plain_mean") && alike.contains("No method can go"),
+        "{alike}"
+    );
+}

@@ -179,14 +179,11 @@ fn predicts_finitely(model: &[u8], table: &[u8]) -> bool {
     let Ok(predicted) = predicted else {
         return false;
     };
-    assert!(
-        predicted
-            .predictions
-            .iter()
-            .all(|of| (of.upper - of.lower).is_finite()
-                && of.lower <= of.pka
-                && of.pka <= of.upper)
-    );
+    assert!(predicted.predictions.iter().all(|of| {
+        (of.upper.unwrap() - of.lower.unwrap()).is_finite()
+            && of.lower <= of.pka
+            && of.pka <= of.upper
+    }));
     true
 }
 

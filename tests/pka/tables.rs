@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::inputs::workbook;
+use super::inputs::{sheet_rows, workbook};
 use crate::harness::*;
 
 const CLEAN: &str = "\
@@ -159,21 +159,7 @@ fn json_rows_are_read_in_their_usual_shapes() {
 
 #[test]
 fn a_workbook_is_read_whatever_lies_in_its_far_corner() {
-    let cell = |text: &str| match text.parse::<f64>() {
-        Ok(_) => format!("<c><v>{text}</v></c>"),
-        Err(_) => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
-    };
-    let row = |line: &str| {
-        format!(
-            "<row>{}</row>",
-            line.split(',').map(cell).collect::<String>()
-        )
-    };
-    let rows: String = ["My title"]
-        .into_iter()
-        .chain(CLEAN.lines())
-        .map(row)
-        .collect();
+    let rows = sheet_rows(&format!("My title\n{CLEAN}"));
     assert_reads_clean(workbook(&format!(
         r#"{rows}<row r="1048576"><c r="XFD1048576" t="inlineStr"><is><t>x</t></is></c></row>"#
     )));

@@ -123,3 +123,46 @@ fn a_failed_fit_names_the_cell_and_stores_nothing() {
     server.put("/v1/pka/models/a", "{}").expect(422);
     assert_eq!(server.get("/v1/pka/models").json(), json!({"models": []}));
 }
+
+#[test]
+fn structures_are_answered_as_by_the_commands() {
+    const LYSOZYME: &str = include_str!("../../examples/pka/4lzt.pdb");
+    let server = Server::start(&[]);
+    server
+        .folder
+        .write("a.pdb", LYSOZYME)
+        .write("empty.pdb", "END\n");
+    let both = Payload::parts([
+        ("files", "a.pdb", LYSOZYME),
+        ("files", "empty.pdb", "END\n"),
+    ]);
+    let one = Payload::parts([("file", "a.pdb", LYSOZYME)]);
+    for (route, files, command) in [
+        (
+            "predict?ph=7",
+            &both,
+            "predict a.pdb empty.pdb --ph 7 --format json",
+        ),
+        (
+            "predict?ph=7&format=csv",
+            &both,
+            "predict a.pdb empty.pdb --ph 7 --format csv",
+        ),
+        ("protonate?ph=5", &one, "protonate a.pdb --ph 5"),
+        (
+            "protonate?format=json",
+            &one,
+            "protonate a.pdb --format json",
+        ),
+    ] {
+        let reply = server.post(&format!("/v1/pka/{route}"), files).expect(200);
+        assert_eq!(reply.text, server.folder.text(&format!("pka {command}")));
+    }
+    let bare = server
+        .post("/v1/pka/predict", &Payload::raw(LYSOZYME))
+        .expect(200);
+    assert!(bare.text.contains("\"upload:A:35\""));
+    server
+        .post("/v1/pka/predict", &Payload::raw("END\n"))
+        .expect(422);
+}

@@ -41,7 +41,16 @@ impl Shown for Study {
         let residues = Some(self.residues())
             .filter(|residues| residues.len() > 1)
             .unwrap_or_default();
-        let mut header = vec!["", "rmse", "coverage", "difference", "error", "p", ""];
+        let mut header = vec![
+            "",
+            "rmse",
+            "coverage",
+            "sites",
+            "difference",
+            "error",
+            "p",
+            "",
+        ];
         header.extend(&residues);
         let rows = self.results.iter().map(|of| {
             let against = of.comparison.as_ref();
@@ -49,6 +58,7 @@ impl Shown for Study {
                 of.name.clone(),
                 decimals(of.rmse, 3),
                 decimals(of.coverage, 2),
+                against.map_or(self.sites, |it| it.sites).to_string(),
                 decimals(against.map(|it| it.difference), 3),
                 decimals(against.and_then(|it| it.standard_error), 3),
                 against.map_or_else(String::new, |it| format!("{:.1e}", it.p_value)),
@@ -68,7 +78,7 @@ impl Shown for Study {
         });
         let mut text = format!(
             "Mean RMSE over {} half splits of {} sites\n\n{}\n\
-             coverage: of {:.0}% intervals. difference: RMSE above {}'s, with its standard error.\n\
+             coverage: of {:.0}% intervals. difference: RMSE above {}'s on the same sites, with its standard error.\n\
              *: Wilcoxon p under {:.1e}. Splits share rows, so p overstates; trust the standard error.\n",
             self.splits,
             self.sites,
@@ -93,7 +103,7 @@ impl Shown for Study {
                 )
             );
         }
-        text
+        text + "\n" + &output::printable(&self.conclusion) + "\n"
     }
 
     fn csv(&self) -> Vec<u8> {

@@ -1,21 +1,21 @@
 //! `marginal pka predict`
 
-use std::path::PathBuf;
-
-use super::files::{self, Files};
+use super::files::Files;
 use super::show::{Destination, Shown, decimals};
 use crate::cli::output;
-use crate::pka::{self, Ensemble, PredictOptions, Predictions};
-use crate::{Format, Limits, Result};
+use crate::pka::{self, Ensemble, Input, PredictOptions, Predictions};
+use crate::{Error, Format, Limits, Result};
 
-/// Aggregate pKa values, with intervals
+/// pKa values with intervals, from structures and predictors' files
+///
+/// The built-in ensemble gives them, unless one FILE is a model from `marginal pka fit`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  marginal pka predict model.json table.csv
-  marginal pka predict model.json 4lzt.pka pK.out --level 0.95 -o pka.csv")]
+  marginal pka predict 4lzt.pdb --ph 7
+  marginal pka predict structures/ -o pka.csv
+  marginal pka predict 4lzt.pdb 4lzt.pka pkai=4lzt.txt
+  marginal pka predict model.json table.csv --level 0.95")]
 pub struct Arguments {
-    /// A model file from `marginal pka fit`
-    model: PathBuf,
     #[command(flatten)]
     files: Files,
     #[command(flatten)]
@@ -25,10 +25,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
-    let (name, bytes) = files::read(&arguments.model, limits)?;
-    let ensemble = Ensemble::from_json(&name, &bytes, limits)?;
+    let options = &arguments.options;
     let predictions = arguments.files.work(limits, |inputs, progress| {
-        pka::predict(&ensemble, inputs, &arguments.options, limits, progress)
+        let (models, files): (Vec<Input>, Vec<Input>) = inputs
+            .iter()
+            .partition(|input| Ensemble::is_model_file(input.bytes));
+        match (&models[..], files.is_empty()) {
+            ([], _) => pka::predict_built_in(&files, options, limits, progress),
+            ([model], false) => {
+                let ensemble = Ensemble::from_json(model.name, model.bytes, limits)?;
+                pka::predict(&ensemble, &files, options, limits, progress)
+            }
+            _ => Err(Error::Usage(
+                "give at most one model file, and then the files to predict for".into(),
+            )),
+        }
     })?;
     arguments.destination.write(&predictions, Format::Table)
 }
@@ -38,7 +49,12 @@ impl Shown for Predictions {
         let measured = self.predictions.iter().any(|of| of.experimental.is_some());
         let mut header = vec!["site", "residue", "pka", "sd", "lower", "upper"];
         header.extend(measured.then_some("experimental"));
-        header.push("missing");
+        header.extend(self.ph.map(|_| "protonated"));
+        let has_gaps = self
+            .predictions
+            .iter()
+            .any(|of| !of.missing.is_empty() && of.reason.is_none());
+        header.push(if has_gaps { "missing" } else { "" });
         let rows = self.predictions.iter().map(|of| {
             let mut row = vec![
                 of.site.clone(),
@@ -46,10 +62,29 @@ impl Shown for Predictions {
             ];
             row.extend([of.pka, of.sd, of.lower, of.upper].map(|number| decimals(number, 2)));
             row.extend(measured.then(|| decimals(of.experimental, 2)));
-            row.push(of.missing.join(", "));
+            row.extend(self.ph.map(|_| decimals(of.protonated, 2)));
+            row.push(
+                of.reason
+                    .map_or_else(|| of.missing.join(", "), |why| format!("(no pKa: {why})")),
+            );
             row
         });
-        output::table(&header, &rows.collect::<Vec<_>>())
+        let mut text = output::table(&header, &rows.collect::<Vec<_>>());
+        if let Some(structures) = self.structures.as_ref().filter(|all| !all.is_empty()) {
+            let rows = structures.iter().map(|of| {
+                vec![
+                    of.name.clone().unwrap_or_default(),
+                    decimals(of.net_charge, 2),
+                    decimals(of.isoelectric_point, 2),
+                ]
+            });
+            text += "\n";
+            text += &output::table(
+                &["structure", "net_charge", "isoelectric_point"],
+                &rows.collect::<Vec<_>>(),
+            );
+        }
+        text
     }
 
     fn csv(&self) -> Vec<u8> {

@@ -4,8 +4,9 @@ use sha2::{Digest, Sha256};
 
 use super::weights::to_rows;
 use super::{Ensemble, FittedOn, ProbableSubset, ResidueWeights, Weights};
-use crate::bma::Sampling;
-use crate::pka::estimator::{Data, Fitted, Training};
+use crate::bma::{MOST_EXACT, Sampling};
+use crate::note::{self, Note, NoteKind};
+use crate::pka::estimator::{Data, Fitted, Search, Training};
 use crate::pka::{Estimator, Input, TableOptions, list};
 use crate::{Error, Limits, Progress, Result};
 
@@ -47,14 +48,17 @@ pub fn fit(
     }
     let training = Training::read(inputs, reading, None, limits, progress)?;
     progress.start("fitting", 0);
-    let sampling = Sampling {
-        seed: options.seed,
-        scans: SCANS,
+    let search = Search {
+        most_exact: MOST_EXACT,
+        sampling: Sampling {
+            seed: options.seed,
+            scans: SCANS,
+        },
     };
     let Some(fitted) =
         options
             .estimator
-            .fit(&training.data(), &training.rows(), sampling, progress)?
+            .fit(&training.data(), &training.rows(), search, progress)?
     else {
         let gappy = training
             .table
@@ -105,14 +109,14 @@ impl Ensemble {
         let incomplete = training.unpredicted + training.table.sites.len() - rows;
         let mut notes = training.table.notes.clone();
         if incomplete > 0 {
-            notes.push(format!(
-                "left out {}",
-                list::count(incomplete, "incomplete row")
-            ));
+            let text = format!("left out {}", list::count(incomplete, "incomplete row"));
+            notes.push(Note::new(NoteKind::RowsLeftOut, text));
         }
         if estimator == Estimator::Bic && rows < 2 * names.len() {
-            notes.push("with so few rows for each method, `bic` overfits and its intervals are too narrow; prefer `default`".into());
+            let text = "with so few rows for each method, `bic` overfits and its intervals are too narrow; prefer `default`";
+            notes.push(Note::new(NoteKind::FewRows, text));
         }
+        let (notes, note_kinds) = note::unzip(notes);
         Self {
             format_version: Self::FORMAT_VERSION,
             estimator,
@@ -136,6 +140,7 @@ impl Ensemble {
                 digest: digest(&training.data()),
             },
             notes,
+            note_kinds,
         }
     }
 }

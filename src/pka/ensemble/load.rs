@@ -4,31 +4,29 @@ use std::collections::HashSet;
 
 use super::{Ensemble, Weights};
 use crate::pka::name;
-use crate::{Error, Limits, Result, text};
+use crate::{Error, Limits, Result, text, version};
 
 /// Products of a few numbers of this size, and of a table's values, stay finite.
 const LARGEST: f64 = 1e40;
 
 impl Ensemble {
+    /// Whether a file is meant as a model, and not as a table in JSON.
+    pub fn is_model_file(bytes: &[u8]) -> bool {
+        let text = text::decode(&bytes[..bytes.len().min(1 << 22)]);
+        text.trim_start().starts_with('{')
+            && ["\"format_version\"", "\"intercept\""]
+                .iter()
+                .any(|key| text.contains(key))
+    }
+
     /// Reads and checks a model file; `name` is for messages.
     pub fn from_json(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            format_version: u64,
-        }
         limits.check_file_bytes(bytes.len() as u64, format_args!("the size of {name}"))?;
         let text = text::decode(bytes);
         let malformed = |why: &dyn std::fmt::Display| {
             Error::Input(format!("{name} is not a pKa model file: {why}"))
         };
-        let Versioned { format_version } =
-            serde_json::from_str(&text).map_err(|error| malformed(&error))?;
-        if format_version > u64::from(Self::FORMAT_VERSION) {
-            return Err(Error::Input(format!(
-                "{name} has format version {format_version}, from a newer release; this one reads up to version {}",
-                Self::FORMAT_VERSION,
-            )));
-        }
+        version::check(name, "pKa model file", &text, Self::FORMAT_VERSION)?;
         let ensemble: Self = serde_json::from_str(&text).map_err(|error| malformed(&error))?;
         limits.check_methods(
             ensemble.weights.methods.len() as u64,
@@ -98,7 +96,6 @@ impl Ensemble {
             is_spread(&weights.covariance, (1 + methods.len()) * (1 + features)),
             "`covariance` needs a row and a column for each term, and no negative variance",
         )?;
-        require(weights.sites > 0, "`sites` must be positive")?;
         let terms = weights.terms();
         require(
             terms.iter().all(|term| bounded(&[term.1])) && bounded(&[weights.measured_mean]),

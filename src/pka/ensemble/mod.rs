@@ -8,8 +8,7 @@ mod weights;
 
 pub use fit::{FitOptions, fit};
 pub use model::{Ensemble, FittedOn, ProbableSubset, ResidueWeights};
-pub(crate) use predict::LEVEL;
-pub use predict::{PredictOptions, Prediction, Predictions, predict};
+pub use predict::predict;
 pub use weights::{FeatureWeight, MethodWeight, Weights};
 
 pub use super::estimator::Feature;

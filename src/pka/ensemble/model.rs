@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Weights;
+use crate::note::NoteKind;
 use crate::pka::csv::Csv;
 use crate::pka::estimator::{Estimator, Feature};
 
@@ -32,6 +33,9 @@ pub struct Ensemble {
     pub fitted_on: FittedOn,
     /// What was repaired or left out.
     pub notes: Vec<String>,
+    /// The kind of each note. Files from version 0.1.0 have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub note_kinds: Vec<NoteKind>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

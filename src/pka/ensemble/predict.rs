@@ -4,81 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::Ensemble;
 use super::weights::from_rows;
-use crate::pka::csv::Csv;
+use crate::note::NoteKind;
 use crate::pka::estimator::{Data, Fit, Gaps};
+use crate::pka::predictions::{Estimate, PredictOptions, Predictions};
 use crate::pka::table::Table;
 use crate::pka::{Input, TableOptions, list};
 use crate::{Error, Limits, Progress, Result};
-
-/// The share of measurements that an interval should hold, unless asked otherwise.
-pub(crate) const LEVEL: f64 = 0.9;
-
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-#[cfg_attr(feature = "server", derive(utoipa::IntoParams))]
-#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
-#[serde(default)]
-#[cfg_attr(feature = "server", into_params(parameter_in = Query))]
-pub struct PredictOptions {
-    /// The probability that an interval holds the measurement
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = LEVEL))]
-    #[cfg_attr(
-        feature = "server",
-        param(default = 0.9, exclusive_minimum = 0, exclusive_maximum = 1)
-    )]
-    pub level: f64,
-    /// The structure that predictors' files describe [default: their folders, if several]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
-    pub structure: Option<String>,
-    /// A column of measured values, to show beside the predictions [default: found by its name]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
-    pub measured: Option<String>,
-    /// Go on when some of the model's methods or features are in no file, as for gaps
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub partial: bool,
-}
-
-impl Default for PredictOptions {
-    fn default() -> Self {
-        Self {
-            level: LEVEL,
-            structure: None,
-            measured: None,
-            partial: false,
-        }
-    }
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct Predictions {
-    /// In the order of the input rows.
-    pub predictions: Vec<Prediction>,
-    pub level: f64,
-    /// What was repaired or left out.
-    pub notes: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct Prediction {
-    pub site: String,
-    pub residue: Option<Arc<str>>,
-    pub pka: f64,
-    /// Of a measurement about `pka`: noise, the uncertainty of the weights, and gaps.
-    pub sd: f64,
-    pub lower: f64,
-    pub upper: f64,
-    /// The model's methods that gave this site no value.
-    pub missing: Vec<Arc<str>>,
-    /// The measurement, where the input has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub experimental: Option<f64>,
-}
 
 /// Aggregates the predictions in tables and predictors' files.
 pub fn predict(
@@ -88,12 +22,7 @@ pub fn predict(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Predictions> {
-    if !(options.level > 0.0 && options.level <= 1.0 - 1e-9) {
-        return Err(Error::Usage(format!(
-            "the level is {}; expected a number between 0 and 1, such as 0.9",
-            options.level
-        )));
-    }
+    options.check()?;
     ensemble
         .check()
         .map_err(|why| Error::Input(format!("the model is malformed: {why}")))?;
@@ -104,8 +33,7 @@ pub fn predict(
         .iter()
         .map(|feature| feature.values(&table))
         .collect::<Result<Vec<_>>>()?;
-    let sites = std::mem::take(&mut table.sites);
-    let absent = vec![f64::NAN; sites.len()];
+    let absent = vec![f64::NAN; table.sites.len()];
     let names: Vec<Arc<str>> = ensemble
         .weights
         .methods
@@ -133,47 +61,39 @@ pub fn predict(
                     .as_slice()
             })
             .collect(),
+        names: Vec::new(),
+        type_names: &[],
         features: &features,
         measured: &[],
         types: &types,
     };
     let fit = ensemble.to_fit();
     let reach = fit.shared.posterior.reach(options.level);
-    let predictions = sites
-        .into_par_iter()
-        .enumerate()
-        .map_init(Vec::new, |terms, (row, site)| {
-            let (pka, variance) = fit.predict(&data, row, terms);
-            let sd = variance.sqrt();
-            let missing = names
-                .iter()
-                .zip(&data.methods)
-                .filter(|(_, values)| values[row].is_nan());
-            Prediction {
-                site,
-                residue: table.residue(row),
-                pka,
-                sd,
-                lower: pka - reach * sd,
-                upper: pka + reach * sd,
-                missing: missing.map(|(name, _)| name.clone()).collect(),
-                experimental: table.measured.as_ref().and_then(|column| column.get(row)),
-            }
-        });
-    let predictions: Vec<Prediction> = predictions.collect();
+    let estimate = |terms: &mut Vec<f64>, row: usize| {
+        let (pka, variance) = fit.predict(&data, row, terms);
+        let spread = table.modelled.get(&row).map_or(0.0, |of| of.spread);
+        let sd = (variance + spread * spread).sqrt();
+        let missing = names
+            .iter()
+            .zip(&data.methods)
+            .filter(|(_, values)| values[row].is_nan());
+        Estimate {
+            pka,
+            sd,
+            reach: reach * sd,
+            missing: missing.map(|(name, _)| name.clone()).collect(),
+        }
+    };
+    // Waking a thread takes longer than a protein's sites do.
+    let rows = (0..table.sites.len()).into_par_iter().with_min_len(1000);
+    let estimates: Vec<Estimate> = rows.map_init(Vec::new, estimate).collect();
     progress.check()?;
-    let bare = predictions
-        .iter()
-        .filter(|prediction| prediction.missing.len() == names.len())
-        .count();
+    let is_bare = |row: &usize| data.present(*row) == 0 && !table.inert.contains_key(row);
+    let bare = (0..table.sites.len()).filter(is_bare).count();
     if bare > 0 {
-        table.notes.push(format!("no method predicts {}; each gets the mean of the measurements that the model was fitted on", list::count(bare, "site")));
+        table.note(NoteKind::Unpredicted, format!("no method predicts {}; each gets the mean of the measurements that the model was fitted on", list::count(bare, "site")));
     }
-    Ok(Predictions {
-        predictions,
-        level: options.level,
-        notes: table.notes,
-    })
+    Ok(Predictions::new(table, estimates, options))
 }
 
 fn read(
@@ -183,8 +103,7 @@ fn read(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Table> {
-    let mut reading = TableOptions {
-        measured: options.measured.clone(),
+    let mut reading = options.reading(TableOptions {
         methods: ensemble
             .weights
             .methods
@@ -196,9 +115,8 @@ fn read(
             .iter()
             .map(|feature| feature.name.clone())
             .collect(),
-        structure: options.structure.clone(),
-        null_model: false,
-    };
+        ..TableOptions::default()
+    });
     reading.features.dedup();
     let table = Table::read(inputs, &reading, None, limits, progress)?;
     let methods = reading
@@ -243,32 +161,5 @@ impl Ensemble {
                 .map(|of| Some(line(&of.weights)))
                 .collect(),
         }
-    }
-}
-
-impl Predictions {
-    /// A row for each site, with the missing methods separated by semicolons.
-    pub fn to_csv(&self) -> Vec<u8> {
-        let mut csv = Csv::new([
-            "site",
-            "residue",
-            "pka",
-            "sd",
-            "lower",
-            "upper",
-            "missing",
-            "experimental",
-        ]);
-        for of in &self.predictions {
-            csv.text(&of.site);
-            csv.text(of.residue.as_deref().unwrap_or(""));
-            [of.pka, of.sd, of.lower, of.upper]
-                .into_iter()
-                .for_each(|number| csv.number(number));
-            csv.text(&of.missing.join(";"));
-            csv.number(of.experimental);
-            csv.end_row();
-        }
-        csv.finish()
     }
 }

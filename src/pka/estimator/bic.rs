@@ -4,6 +4,14 @@ use super::{Data, Fit, Fitted, Gaps, LEAST_ROWS, Line};
 use crate::bma::{Average, Moments, Sampling};
 use crate::{Progress, Result};
 
+/// How the subsets of methods are gone through.
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// With more methods than this, they are sampled.
+    pub most_exact: usize,
+    pub sampling: Sampling,
+}
+
 /// The complete rows among `rows` and their moments, if there are enough.
 pub fn complete_moments(data: &Data, rows: &[usize], gaps: &Gaps) -> Option<(Vec<usize>, Moments)> {
     let methods = data.methods.len();
@@ -24,7 +32,7 @@ pub fn complete_moments(data: &Data, rows: &[usize], gaps: &Gaps) -> Option<(Vec
 pub fn fit(
     data: &Data,
     rows: &[usize],
-    sampling: Sampling,
+    search: Search,
     progress: &Progress,
 ) -> Result<Option<Fitted>> {
     let gaps = Gaps::new(data, rows);
@@ -36,7 +44,10 @@ pub fn fit(
         inclusion,
         subsets,
         errors,
-    } = Average::new(&moments, sampling, progress)?;
+    } = match data.methods.len() <= search.most_exact {
+        true => Average::new(&moments, search.sampling, progress)?,
+        false => Average::sampled(&moments, search.sampling, progress)?,
+    };
     Ok(Some(Fitted {
         rows: complete.len(),
         methods: inclusion
@@ -46,7 +57,7 @@ pub fn fit(
             .collect(),
         fit: Fit {
             gaps,
-            shared: Line::new(posterior, data, &complete, None),
+            shared: Line::new(posterior, data, &complete),
             by_type: Vec::new(),
         },
         subsets,

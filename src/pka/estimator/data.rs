@@ -1,9 +1,14 @@
 //! The numbers that an estimator learns from, or predicts for.
 
+use std::sync::Arc;
+
 /// A table's columns, with NaN for a gap.
 #[derive(Clone)]
 pub struct Data<'a> {
     pub methods: Vec<&'a [f64]>,
+    /// Of the methods, and of the residue types. A fit starts from what is known of them.
+    pub names: Vec<&'a str>,
+    pub type_names: &'a [Arc<str>],
     /// Standardised.
     pub features: &'a [Vec<f64>],
     pub measured: &'a [f64],
@@ -23,6 +28,7 @@ impl Data<'_> {
     pub fn with_methods(&self, methods: &[usize]) -> Self {
         Self {
             methods: methods.iter().map(|&method| self.methods[method]).collect(),
+            names: methods.iter().map(|&method| self.names[method]).collect(),
             ..*self
         }
     }

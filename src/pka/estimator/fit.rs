@@ -19,21 +19,32 @@ pub struct Line {
 }
 
 impl Line {
-    /// `wider` describes all types, and steadies the spread of a type with few sites.
-    pub fn new(posterior: Posterior, data: &Data, rows: &[usize], wider: Option<&Line>) -> Self {
+    pub fn new(posterior: Posterior, data: &Data, rows: &[usize]) -> Self {
         let measured = || rows.iter().map(|&row| data.measured[row]);
-        let (count, squares) = (
-            rows.len() as f64,
-            measured().population_variance() * rows.len() as f64,
-        );
-        let variance = wider.map_or(squares / (count - 1.0), |all| {
-            (squares + all.spread.powi(2)) / count
-        });
         Self {
             posterior,
             sites: rows.len(),
             mean: measured().mean(),
-            spread: variance.sqrt(),
+            spread: measured().std_dev(),
+        }
+    }
+
+    /// For one residue type, which may have few `rows` or none. A guess at their `mean` and
+    /// `spread` counts as one site more.
+    pub fn steadied(
+        posterior: Posterior,
+        data: &Data,
+        rows: &[usize],
+        mean: f64,
+        spread: f64,
+    ) -> Self {
+        let values = || rows.iter().map(|&row| data.measured[row]).chain([mean]);
+        let count = rows.len() as f64 + 1.0;
+        Self {
+            posterior,
+            sites: rows.len(),
+            mean: values().mean(),
+            spread: (values().population_variance() + spread * spread / count).sqrt(),
         }
     }
 }
@@ -62,7 +73,8 @@ impl Fit {
             0 => {
                 return (
                     line.mean,
-                    variance.max(line.spread.powi(2)) * (1.0 + 1.0 / line.sites as f64),
+                    variance.max(line.spread.powi(2))
+                        * (1.0 + f64::from(line.sites > 0) / line.sites.max(1) as f64),
                 );
             }
             present if present < methods => variance += self.gaps.variance(data, row, posterior),

@@ -90,7 +90,7 @@ impl Gaps {
         })
     }
 
-    fn level(&self, data: &Data, row: usize) -> f64 {
+    pub fn level(&self, data: &Data, row: usize) -> f64 {
         let centred = data
             .methods
             .iter()

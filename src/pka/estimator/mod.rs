@@ -7,10 +7,14 @@ mod features;
 mod fit;
 mod gaps;
 mod noise;
+mod prior;
 mod shrunk;
+mod start;
+mod terms;
 mod training;
+mod trust;
 
-pub use bic::complete_moments;
+pub use bic::{Search, complete_moments};
 pub use data::Data;
 pub use features::Feature;
 pub use fit::{Fit, Fitted, Line};
@@ -18,7 +22,6 @@ pub use gaps::Gaps;
 pub use shrunk::log_evidence;
 pub use training::{LEAST_ROWS, Training};
 
-use crate::bma::Sampling;
 use crate::{Progress, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -26,7 +29,7 @@ use crate::{Progress, Result};
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Estimator {
-    /// Weights shrunk towards the plain mean, by residue type; learns from rows with gaps
+    /// Weights shrunk towards the built-in ones or the plain mean, by residue type; learns from rows with gaps
     #[default]
     Default,
     /// The published average over subsets of methods, on complete rows
@@ -46,7 +49,7 @@ impl Estimator {
         self,
         data: &Data,
         rows: &[usize],
-        sampling: Sampling,
+        search: Search,
         progress: &Progress,
     ) -> Result<Option<Fitted>> {
         let rows: Vec<usize> = rows
@@ -57,7 +60,7 @@ impl Estimator {
         match self {
             _ if rows.len() < LEAST_ROWS => Ok(None),
             Self::Default => shrunk::fit(data, &rows, progress).map(Some),
-            Self::Bic => bic::fit(data, &rows, sampling, progress),
+            Self::Bic => bic::fit(data, &rows, search, progress),
         }
     }
 }

@@ -1,253 +1,232 @@
-//! `default`: the plain mean of the methods, and as much of a correction as the data support.
+//! `default`: a [`Start`](super::start::Start), and as much of a correction as the data support.
 //!
-//! The measurement less that mean is regressed on blocks of standardised terms: the mean
-//! itself; each method's departure from it; the features; and features times departures.
-//! Each residue type may shift all but the last.
+//! Blocks of [`Terms`] share a prior variance, and each residue type may shift all but the last.
+//! A value that is wild against the start, or then against the first fit, is given less weight.
 
 use nalgebra::{DMatrix, DVector};
 
-use super::fit::write_terms;
 use super::noise::{self, STEADYING_SITES};
-use super::{Data, Fit, Fitted, Gaps, Line};
-use crate::bma::{Block, Posterior, Prior, Shrunk, cross_products};
+use super::prior::{NOISE, OVERRULING_SITES, SMALL_DEPARTURE, prior};
+use super::terms::{LEADING, ResidueType, Terms};
+use super::trust::Trust;
+use super::{Data, Fit, Fitted, Line};
+use crate::bma::{Group, Posterior, Shrunk, cross_products};
 use crate::{Progress, Result};
 
-// Prior variances in units of the noise, each with its weight. They run from "no effect" to
-// "as large as the noise"; the rare large ones let the data overrule the plain mean entirely.
-const FLAT: &[(f64, f64)] = &[(f64::INFINITY, 1.0)];
-const SLOPE: &[(f64, f64)] = &[(0.01, 1.0), (0.3, 1.0), (10.0, 1.0), (1e4, 0.01)];
-const DEPARTURE: &[(f64, f64)] = &[
-    (0.001, 1.0),
-    (0.01, 1.0),
-    (0.1, 1.0),
-    (1.0, 0.3),
-    (20.0, 0.03),
-    (1e4, 0.001),
-];
-const FEATURE: &[(f64, f64)] = &[(0.003, 1.0), (0.3, 1.0), (30.0, 0.1)];
-const PRODUCT: &[(f64, f64)] = &[(0.001, 1.0), (0.03, 1.0), (1.0, 0.3)];
-const TYPE_OFFSET: &[(f64, f64)] = &[(0.01, 1.0), (0.2, 1.0), (4.0, 1.0)];
-// A few gross outliers would buy a middling variance; only a real difference pays for this last.
-const TYPE_DEPARTURE: &[(f64, f64)] = &[(0.001, 1.0), (0.006, 1.0), (0.04, 1.0), (10.0, 0.001)];
-const TYPE_FEATURE: &[(f64, f64)] = &[(0.003, 1.0), (0.3, 1.0)];
-/// One type says nothing of how types differ, so another is taken to be off by about the noise.
-const LONE_TYPE_OFFSET: &[(f64, f64)] = &[(0.5, 1.0)];
+/// With this many sites, half of what they share is expected of a type that has none.
+const CARRYING_SITES: f64 = 30.0;
+/// With fewer sites than this, the least that the weights of a type may sum to.
+const HELD_SITES: usize = 15;
+const LEAST_WEIGHT: f64 = 0.25;
+
+/// How far a pKa usually lies from the model value.
+const SHIFT: f64 = 1.2;
 
 struct Regression {
-    gaps: Gaps,
-    /// The rows of each residue type that has any, with its place.
-    types: Vec<(usize, Vec<usize>)>,
-    /// From coefficients of the standardised terms to those of [`Line::posterior`].
-    to_weights: DMatrix<f64>,
-    /// The mean measurement, which is taken out beforehand.
-    mean: f64,
-    products: Vec<DMatrix<f64>>,
+    /// What standardises each term.
+    factors: DVector<f64>,
+    /// The types that have rows.
+    groups: Vec<Group>,
     shrunk: Shrunk,
 }
 
+impl ResidueType {
+    /// The noise by which its rows are weighed. The full ratio would leave the hard types with
+    /// too little say in weights that they, too, must use.
+    fn discount(&self) -> f64 {
+        self.start.noise.sqrt()
+    }
+}
+
 impl Regression {
-    fn new(data: &Data, rows: &[usize], progress: &Progress) -> Result<Self> {
-        let (methods, features) = (data.methods.len(), data.features.len());
-        let terms = 2 + methods + features * (1 + methods);
-        let gaps = Gaps::new(data, rows);
-        let mean = rows.iter().map(|&row| data.measured[row]).sum::<f64>() / rows.len() as f64;
-        let mut types: Vec<(usize, Vec<usize>)> = Vec::new();
-        for &row in rows {
-            types.extend((types.len()..=data.types[row]).map(|index| (index, Vec::new())));
-            types[data.types[row]].1.push(row);
-        }
-        types.retain(|(_, rows)| !rows.is_empty());
-
-        let write = |row: usize, z: &mut [f64]| {
-            write_terms(&gaps, data, row, &mut z[1..terms]);
-            let level = z[2..2 + methods].iter().sum::<f64>() / methods as f64;
-            z[2..2 + methods]
-                .iter_mut()
-                .for_each(|value| *value -= level);
-            (z[0], z[1], z[terms]) = (1.0, level, data.measured[row] - mean - level);
+    fn new(terms: &Terms, trust: &Trust, rows: &[usize], progress: &Progress) -> Result<Self> {
+        let group = |(of, trust): (&ResidueType, &Vec<f64>)| {
+            let mut trust = trust.iter();
+            let products = cross_products(terms.count + 1, &of.rows, |row, z| {
+                terms.write(row, z);
+                let root = trust
+                    .next()
+                    .map_or(0.0, |trust| (trust / of.discount()).sqrt());
+                z.iter_mut().for_each(|term| *term *= root);
+            });
+            let most = if of.rows.len() < OVERRULING_SITES {
+                SMALL_DEPARTURE
+            } else {
+                f64::INFINITY
+            };
+            let mut leeway = vec![(1.0, most); terms.count];
+            // The second term is the same throughout a type, so the first does its work.
+            leeway[..2].copy_from_slice(&[(of.start.noise, f64::INFINITY), (1.0, 1e-9)]);
+            Group { products, leeway }
         };
-        let mut products: Vec<_> = types
-            .iter()
-            .map(|(_, rows)| cross_products(terms + 1, rows, write))
+        let types = terms.types.iter().zip(&trust.0);
+        let mut groups: Vec<Group> = types
+            .filter(|of| !of.0.rows.is_empty())
+            .map(group)
             .collect();
-        let factors = factors(data, rows, &products.iter().sum());
+        let total: DMatrix<f64> = groups.iter().map(|group| &group.products).sum();
+        let factors = terms.factors(rows, &total);
         let scaling = &factors * factors.transpose();
-        products
+        groups
             .iter_mut()
-            .for_each(|sums| sums.component_mul_assign(&scaling));
-
-        let is_method = |j: usize| (1..=methods).contains(&j);
-        let to_weights = DMatrix::from_fn(terms - 1, terms, |weight, term| {
-            let share = f64::from(is_method(weight)) / methods as f64;
-            factors[term]
-                * match term {
-                    0 => f64::from(weight == 0),
-                    1 => share,
-                    _ if is_method(term - 1) => f64::from(weight == term - 1) - share,
-                    _ => f64::from(weight == term - 1),
-                }
-        });
-        let shrunk = Shrunk::new(
-            &prior(methods, features, types.len()),
-            &products,
-            rows.len(),
-            progress,
-        )?;
+            .for_each(|group| group.products.component_mul_assign(&scaling));
+        let shrunk = Shrunk::new(&prior(terms, rows.len()), &groups, rows.len(), progress)?;
         Ok(Self {
-            gaps,
-            types,
-            to_weights,
-            mean,
-            products,
+            factors,
+            groups,
             shrunk,
         })
     }
 
-    /// Puts back the plain mean, and the units.
-    fn weights(&self, correction: &Posterior) -> Posterior {
-        let methods = self.gaps.typical.len();
-        let mut weights = correction.mapped(&self.to_weights);
-        weights.mean[0] += self.mean;
-        weights
-            .mean
-            .rows_mut(1, methods)
-            .add_scalar_mut(1.0 / methods as f64);
-        weights
+    /// The probability that a method's shared weight is not 0, from even odds, by the ratio of
+    /// posterior to prior density at 0 (Dickey, Ann. Math. Stat. 42:204, 1971).
+    fn inclusions(&self, terms: &Terms, shared: &Posterior) -> Vec<f64> {
+        let log_density = |mean: f64, variance: f64| {
+            -(mean * mean / variance.max(1e-300) + variance.max(1e-300).ln()) / 2.0
+        };
+        let map = terms.to_weights(&terms.other, &self.factors);
+        let variances = map.component_mul(&map) * &self.shrunk.prior_variances;
+        let inclusion = |(&start, weight): (&f64, usize)| {
+            let before = log_density(start, variances[weight]);
+            let after = log_density(shared.mean[weight], shared.sd(weight).powi(2));
+            1.0 / (1.0 + (after - before).exp())
+        };
+        terms
+            .other
+            .start
+            .weights
+            .iter()
+            .zip(1..)
+            .map(inclusion)
+            .collect()
     }
 
-    /// Each type's noise as a multiple of the overall noise: cysteines are harder than lysines.
-    fn noise_ratios(&self, rows: usize) -> Vec<f64> {
-        let squares = |(sums, group): (&DMatrix<f64>, &Posterior)| {
-            let v = group.mean.push(-1.0);
-            v.dot(&(sums * &v)).max(1e-300)
+    /// Each group's noise as a multiple of the overall noise: cysteines are harder than lysines.
+    fn noise_ratios(&self, terms: &Terms, rows: usize) -> Vec<f64> {
+        let squares = |(group, fit): (&Group, &Posterior)| {
+            let v = fit.mean.push(-1.0);
+            v.dot(&(&group.products * &v)).max(1e-300)
         };
         let squares: Vec<f64> = self
-            .products
+            .groups
             .iter()
             .zip(&self.shrunk.groups)
             .map(squares)
             .collect();
         let overall = squares.iter().sum::<f64>() / rows as f64;
-        let ratio = |(squares, (_, rows)): (&f64, &(usize, Vec<usize>))| {
-            (squares / overall + STEADYING_SITES) / (rows.len() as f64 + STEADYING_SITES)
+        let ratio = |(squares, of): (&f64, &ResidueType)| {
+            (of.discount() * squares / overall + of.start.noise * STEADYING_SITES)
+                / (of.rows.len() as f64 + STEADYING_SITES)
         };
-        squares.iter().zip(&self.types).map(ratio).collect()
-    }
-
-    /// The probability that a method's shared weight is not 0, from even odds, by the ratio of
-    /// posterior to prior density at 0 (Dickey, Ann. Math. Stat. 42:204, 1971).
-    fn inclusion(&self, shared: &Posterior, method: usize) -> f64 {
-        let log_density = |mean: f64, variance: f64| {
-            -(mean * mean / variance.max(1e-300) + variance.max(1e-300).ln()) / 2.0
-        };
-        let map = self.to_weights.row(method + 1);
-        let prior_variance = (1..map.len())
-            .map(|term| map[term].powi(2) * self.shrunk.prior_variances[term])
-            .sum();
-        let before = log_density(1.0 / self.gaps.typical.len() as f64, prior_variance);
-        let after = log_density(shared.mean[method + 1], shared.sd(method + 1).powi(2));
-        1.0 / (1.0 + (after - before).exp())
-    }
-}
-
-/// What standardises each term, given their cross-products. A method that strays far from the
-/// others gets a small factor, and so a weight that is shrunk harder.
-fn factors(data: &Data, rows: &[usize], products: &DMatrix<f64>) -> DVector<f64> {
-    let (methods, features) = (data.methods.len(), data.features.len());
-    // Less than this is rounding, not a signal to be scaled up.
-    let factor = |variance: f64| variance.max(1e-6).sqrt().recip();
-    let squares = |method: usize| products[(2 + method, 2 + method)];
-    let overall = (0..methods).map(squares).sum::<f64>() / (methods * rows.len()) as f64;
-    let departures = data.methods.iter().enumerate().map(|(method, values)| {
-        let present = rows.iter().filter(|&&row| !values[row].is_nan()).count() as f64;
-        // A tenth of the overall variance bounds the factor of a method that is the mean.
-        factor(0.9 * (squares(method) + overall) / (present + 1.0) + 0.1 * overall)
-    });
-    let departures: Vec<f64> = departures.collect();
-    let level = factor(products[(1, 1)] / rows.len() as f64);
-    [
-        &[1.0, level],
-        &departures[..],
-        &vec![1.0; features],
-        &departures.repeat(features),
-        &[1.0],
-    ]
-    .concat()
-    .into()
-}
-
-fn prior(methods: usize, features: usize, types: usize) -> Prior {
-    let blocks = |blocks: &[(usize, &'static [(f64, f64)])]| {
-        blocks
+        squares
             .iter()
-            .map(|&(terms, variances)| Block { terms, variances })
+            .zip(terms.types.iter().filter(|of| !of.rows.is_empty()))
+            .map(ratio)
             .collect()
-    };
-    Prior {
-        shared: blocks(&[
-            (1, FLAT),
-            (1, SLOPE),
-            (methods, DEPARTURE),
-            (features, FEATURE),
-            (features * methods, PRODUCT),
-        ]),
-        departures: match types {
-            1 => blocks(&[(1, LONE_TYPE_OFFSET)]),
-            _ => blocks(&[
-                (1, TYPE_OFFSET),
-                (1 + methods, TYPE_DEPARTURE),
-                (features, TYPE_FEATURE),
-            ]),
-        },
     }
+
+    /// For a type with no measurements, which may differ from the others as they differ among
+    /// themselves, and is no easier than sites usually are.
+    fn unseen(&self, of: &ResidueType, rows: usize) -> Posterior {
+        let mut unseen = self.shrunk.shared.clone();
+        // An offset or a slope that a few acids share says little of a lysine.
+        for term in 0..LEADING {
+            let dropped = unseen.mean[term] * CARRYING_SITES / (rows as f64 + CARRYING_SITES);
+            unseen.mean[term] -= dropped;
+            unseen.covariance[(term, term)] += dropped * dropped;
+        }
+        for (term, variance) in self.shrunk.between_groups.iter().enumerate() {
+            unseen.covariance[(term, term)] += variance * of.start.noise;
+        }
+        unseen.noise = unseen.noise.max(NOISE[0].0) * of.start.noise;
+        unseen
+    }
+}
+
+/// Keeps a type with few sites from running against its methods: the sum of
+/// its weights is held to a floor, and the other coefficients move as they covary with it.
+fn held_to_methods(mut weights: Posterior, methods: usize, sites: usize) -> Posterior {
+    let short = LEAST_WEIGHT - weights.mean.rows(1, methods).sum();
+    let covariances = weights.covariance.columns(1, methods).column_sum();
+    let variance = covariances.rows(1, methods).sum();
+    if (1..HELD_SITES).contains(&sites) && short > 0.0 && variance > 0.0 {
+        let step = covariances * (short / variance);
+        weights.covariance += &step * step.transpose();
+        weights.mean += step;
+    }
+    weights
 }
 
 /// How well the methods of `data` explain `rows`, for comparing sets of methods.
 pub fn log_evidence(data: &Data, rows: &[usize], progress: &Progress) -> Result<f64> {
-    Ok(Regression::new(data, rows, progress)?.shrunk.log_evidence)
+    let terms = Terms::new(data, rows);
+    let regression = Regression::new(&terms, &Trust::even(&terms), rows, progress)?;
+    Ok(regression.shrunk.log_evidence)
 }
 
 pub fn fit(data: &Data, rows: &[usize], progress: &Progress) -> Result<Fitted> {
-    let regression = Regression::new(data, rows, progress)?;
-    let shrunk = &regression.shrunk;
-    let shared = regression.weights(&shrunk.shared);
-    let methods = (0..data.methods.len())
-        .map(|j| (shared.sd(j + 1), regression.inclusion(&shared, j)))
-        .collect();
-
-    let mut unseen = shrunk.shared.clone();
-    for (term, variance) in shrunk.between_groups.iter().enumerate() {
-        unseen.covariance[(term, term)] += variance;
+    let terms = Terms::new(data, rows);
+    let trust = Trust::new(&terms, std::iter::empty());
+    let mut regression = Regression::new(&terms, &trust, rows, progress)?;
+    let groups = regression.shrunk.groups.iter();
+    let second = Trust::new(
+        &terms,
+        groups.map(|of| of.mean.push(-1.0).component_mul(&regression.factors)),
+    );
+    if second != trust {
+        regression = Regression::new(&terms, &second, rows, progress)?;
     }
-    let without_gaps = |weights, rows| noise::without_gaps(weights, &regression.gaps, data, rows);
+
+    let weights = |of: &ResidueType, correction: &Posterior| {
+        terms.weights(of, &regression.factors, correction)
+    };
+    let finished = |of: &ResidueType, correction: Posterior| {
+        let weights = held_to_methods(weights(of, &correction), data.methods.len(), of.rows.len());
+        noise::without_gaps(weights, &terms.gaps, data, &of.rows)
+    };
+    let shared = weights(&terms.other, &regression.shrunk.shared);
+    let inclusions = regression.inclusions(&terms, &shared).into_iter().zip(1..);
+    let methods = inclusions
+        .map(|(inclusion, j)| (shared.sd(j), inclusion))
+        .collect();
     let shared = Line::new(
-        without_gaps(regression.weights(&unseen), rows),
+        finished(&terms.other, regression.unseen(&terms.other, rows.len())),
         data,
         rows,
-        None,
     );
-    let mut by_type = Vec::new();
-    for (((index, rows), group), ratio) in regression
-        .types
+    let mut groups = regression
+        .shrunk
+        .groups
         .iter()
-        .zip(&shrunk.groups)
-        .zip(regression.noise_ratios(rows.len()))
-    {
-        let weights = Posterior {
-            noise: group.noise * ratio,
-            ..regression.weights(group)
+        .zip(regression.noise_ratios(&terms, rows.len()));
+    let by_type = terms.types.iter().map(|of| {
+        let correction = match (of.rows.is_empty(), of.start.model) {
+            (true, None) => return None,
+            (true, Some(_)) => regression.unseen(of, rows.len()),
+            (false, _) => groups.next().map(|(group, ratio)| Posterior {
+                noise: group.noise * ratio,
+                ..group.clone()
+            })?,
         };
-        by_type.resize(*index, None);
-        by_type.push(Some(Line::new(
-            without_gaps(weights, rows),
+        let (mean, spread) = match of.start.model {
+            Some(model) => (model, SHIFT * of.start.noise.sqrt()),
+            None => (
+                of.rows.iter().map(|&row| data.measured[row]).sum::<f64>() / of.rows.len() as f64,
+                shared.spread,
+            ),
+        };
+        Some(Line::steadied(
+            finished(of, correction),
             data,
-            rows,
-            Some(&shared),
-        )));
-    }
+            &of.rows,
+            mean,
+            spread,
+        ))
+    });
+    let by_type = by_type.collect();
     Ok(Fitted {
         fit: Fit {
-            gaps: regression.gaps,
+            gaps: terms.gaps,
             shared,
             by_type,
         },

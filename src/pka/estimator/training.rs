@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{Data, Feature};
-use crate::pka::table::Table;
+use crate::note::NoteKind;
+use crate::pka::table::{Column, Table};
 use crate::pka::{Input, TableOptions, list};
+use crate::titration::Group;
 use crate::{Error, Limits, Progress, Result};
 
 /// A line and its noise need this many.
@@ -37,7 +39,7 @@ impl Training {
         progress: &Progress,
     ) -> Result<Self> {
         let mut table = Table::read(inputs, options, group, limits, progress)?;
-        table.require(options)?;
+        table.require()?;
         table.merge_repeats();
         let fault = |what: &str, fix: &str| {
             Error::Input(format!(
@@ -73,15 +75,17 @@ impl Training {
                 table.sites.len(),
             )));
         }
-        for empty in table.methods.extract_if(.., |column| {
-            column.values.iter().all(|value| value.is_nan())
-        }) {
-            table.notes.push(format!(
-                "{} was left out: it predicts no measured site",
-                list::brief(&empty.name)
-            ));
+        let is_empty = |column: &mut Column| column.values.iter().all(|value| value.is_nan());
+        for empty in Vec::from_iter(table.methods.extract_if(.., is_empty)) {
+            table.note(
+                NoteKind::ColumnLeftOut,
+                format!(
+                    "{} was left out: it predicts no measured site",
+                    list::brief(&empty.name)
+                ),
+            );
         }
-        let features = learn_features(&mut table, options)?;
+        let features = learn_features(&mut table)?;
         let feature_values = features
             .iter()
             .map(|feature| feature.values(&table))
@@ -106,6 +110,13 @@ impl Training {
                 .iter()
                 .map(|column| column.values.as_slice())
                 .collect(),
+            names: self
+                .table
+                .methods
+                .iter()
+                .map(|of| of.name.as_str())
+                .collect(),
+            type_names: &self.type_names,
             features: &self.feature_values,
             measured: self
                 .table
@@ -128,9 +139,9 @@ impl Training {
     }
 }
 
-fn learn_features(table: &mut Table, options: &TableOptions) -> Result<Vec<Feature>> {
+fn learn_features(table: &mut Table) -> Result<Vec<Feature>> {
     let mut features: Vec<Feature> = Vec::new();
-    for name in list::items(&options.features) {
+    for name in list::items(&table.options.features.clone()) {
         let Some(extra) = table
             .extra(name)
             .filter(|extra| features.iter().all(|known| known.name != extra.name))
@@ -139,10 +150,13 @@ fn learn_features(table: &mut Table, options: &TableOptions) -> Result<Vec<Featu
         };
         let learnt = Feature::learn(extra, table)?;
         if learnt.is_empty() {
-            table.notes.push(format!(
-                "the feature {} was left out: it does not vary among the measured sites",
-                list::brief(name)
-            ));
+            table.note(
+                NoteKind::ColumnLeftOut,
+                format!(
+                    "the feature {} was left out: it does not vary among the measured sites",
+                    list::brief(name)
+                ),
+            );
         }
         features.extend(learnt);
     }
@@ -169,6 +183,10 @@ fn number_types(residues: &[Arc<str>]) -> (Vec<Arc<str>>, Vec<usize>) {
         .map(|&(name, _)| name.clone())
         .collect();
     names.push("".into());
+    // A protein has the other types too, measured or not.
+    if names.iter().any(|name| Group::named(name).is_some()) {
+        names.extend(Group::ALL.map(|group| Arc::from(group.name())));
+    }
     names.sort();
     names.dedup();
     let indices: HashMap<&Arc<str>, usize> = names.iter().zip(0..).collect();

@@ -12,6 +12,8 @@ type Sites<'a> = Vec<(usize, SiteLine<'a>)>;
 /// Each program, the words that open its header if it needs one, and its line.
 const LAYOUTS: &[(&str, &[&str], Layout)] = &[
     ("pypka", &["chain", "site", "name", "pk"], chain_first),
+    ("hpp", &["residue", "pkint", "pk_(1/2)"], hpp),
+    ("pka_ani", &["residue", "chain", "pka"], pka_ani),
     ("mcce", &[], mcce),
     ("delphipka", &["resname", "pka"], delphipka),
     ("karlsberg3", &[], karlsberg),
@@ -25,7 +27,6 @@ pub fn read<'a>(
     file: &str,
     lines: impl Iterator<Item = (&'a str, usize)> + Clone,
 ) -> Result<Option<(&'static str, Sites<'a>)>> {
-    // pKAI's no-break spaces are white space too.
     let words = |line: &'a str| line.split_whitespace().take(8).collect::<Vec<_>>();
     let top: Vec<Vec<&str>> = lines
         .clone()
@@ -40,6 +41,10 @@ pub fn read<'a>(
                 .all(|(a, b)| a.eq_ignore_ascii_case(b))
     };
     for &(program, header, layout) in LAYOUTS {
+        // Anyone's table may have pKa-ANI's three columns; only its log is known to be its own.
+        if program == "pka_ani" && crate::input::extension(file).as_deref() != Some("log") {
+            continue;
+        }
         let is_site =
             |line: &Vec<&str>| layout(line).is_some_and(|site| Value::parse(&site.pka).is_some());
         let Some(first) = top.iter().position(is_site) else {
@@ -184,5 +189,38 @@ fn karlsberg<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
         number: number.to_owned(),
         residue,
         pka: pka.join(" "),
+    })
+}
+
+/// H++'s `.pkout`: `ASP-21  3.900  2.950`, with the intrinsic pKa first. A terminus is
+/// `NTMET-1`, and a bound may have spaces after its sign.
+fn hpp<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
+    let [key, _, pka @ ..] = words else {
+        return None;
+    };
+    let (residue, number) = key.split_once('-')?;
+    let residue = residue
+        .get(..2)
+        .filter(|_| residue.len() == 5)
+        .unwrap_or(residue);
+    (is_number(number) && !pka.is_empty()).then(|| SiteLine {
+        chain: "",
+        number: number.to_owned(),
+        residue,
+        pka: pka.concat(),
+    })
+}
+
+/// pKa-ANI's log: `ASP-21  A  4.30`.
+fn pka_ani<'a>(words: &[&'a str]) -> Option<SiteLine<'a>> {
+    let [key, chain @ .., pka] = words else {
+        return None;
+    };
+    let (residue, number) = key.split_once('-')?;
+    (is_number(number) && chain.len() <= 1).then(|| SiteLine {
+        chain: chain.first().unwrap_or(&""),
+        number: number.to_owned(),
+        residue,
+        pka: pka.to_string(),
     })
 }

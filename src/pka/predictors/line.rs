@@ -4,6 +4,7 @@ use crate::Error;
 use crate::pka::list::brief;
 
 /// One site's line, taken apart.
+#[derive(Clone, PartialEq)]
 pub struct SiteLine<'a> {
     pub chain: &'a str,
     pub number: String,

@@ -8,7 +8,7 @@ use line::SiteLine;
 
 use crate::pka::list::brief;
 use crate::pka::site::{self, SiteId};
-use crate::pka::value::Value;
+use crate::pka::value::{PREDICTED, Value};
 use crate::{Error, Limits, Result};
 
 pub struct Estimate {
@@ -51,6 +51,11 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<Option<Output>> {
                 brief(&site.pka)
             ))
         })?;
+        // A program that fails to converge prints any number, and its user cannot mend that.
+        let value = match value {
+            Value::Number(pka) if !PREDICTED.contains(&pka) => Value::Marker,
+            value => value,
+        };
         let residue = site::residue(site.residue);
         // A structure without chain names has a blank or `_` in their place.
         let id = SiteId::new("", site.chain.trim_matches('_'), &site.number, &residue);

@@ -19,6 +19,9 @@ pub fn read(name: &str, text: &str, limits: &Limits) -> Result<(&'static str, Gr
         if candidate.0 == b' ' && best.0.is_some_and(|((known, _), _)| known > 0) {
             break;
         }
+        if memchr::memchr(candidate.0, text.as_bytes()).is_none() {
+            continue;
+        }
         let mut top = Grid::default();
         // A fault counts only under the separator that wins, and is met again there.
         split(name, text, candidate.0, SEARCHED, &mut top, limits).ok();

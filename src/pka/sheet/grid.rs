@@ -14,6 +14,8 @@ pub struct Grid {
     ends: Vec<u32>,
     /// Each row's first cell, and its number in the file.
     pub rows: Vec<(usize, usize)>,
+    /// How many cells each row was written with, empty ones included.
+    pub written: Vec<u32>,
 }
 
 impl Grid {
@@ -37,23 +39,25 @@ impl Grid {
                 last = self.ends.len();
             }
         }
-        self.ends.truncate(last);
         if last > first {
             self.rows.push((first, line));
+            self.written.push((self.ends.len() - first) as u32);
         }
+        self.ends.truncate(last);
         limits.check_line_bytes(
             (self.text.len() - start + last - first) as u64,
             format_args!("the length of row {line}"),
         )?;
-        // Workbooks and JSON can repeat a text, or skip cells, without spending bytes on them.
-        limits.check_file_bytes(
-            self.text.len().max(size_of_val(&self.ends[..])) as u64,
-            "the size of the table",
-        )?;
+        limits.check_file_bytes(self.bytes(), "the size of the table")?;
         limits.check_rows(
             self.rows.len().saturating_sub(SEARCHED) as u64,
             "the number of rows",
         )
+    }
+
+    /// Workbooks and JSON can repeat a text, or skip cells, without spending bytes on them.
+    pub fn bytes(&self) -> u64 {
+        self.text.len().max(size_of_val(&self.ends[..])) as u64
     }
 
     pub fn width(&self, row: usize) -> usize {

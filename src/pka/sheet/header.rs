@@ -1,7 +1,8 @@
 //! Finding the header among titles and remarks, and the data among what follows it.
 
 use super::grid::{Grid, SEARCHED};
-use crate::pka::{name, value};
+use crate::pka::name::{self, Role};
+use crate::pka::value;
 
 const SUMMARIES: &[&str] = &[
     "total", "totals", "sum", "mean", "average", "median", "sd", "stdev", "rmse", "rmsd", "mae",
@@ -40,12 +41,11 @@ pub fn find(grid: &Grid) -> Option<Header> {
                 })
             };
             let roles = names().filter(|cell| name::has_role(cell)).count();
-            let methods = names().filter(|cell| name::is_known_method(cell)).count();
             // A long table's rows hold such names too, but beside a number.
             let known = if numbers(row) > 0 && roles < 2 {
                 0
             } else {
-                roles + methods
+                roles + names().filter(|cell| name::is_known_method(cell)).count()
             };
             Header {
                 row,
@@ -104,4 +104,17 @@ pub fn is_data(grid: &Grid, row: usize, header: &[String]) -> bool {
                 .all(|cell| cell.is_empty() || cell.starts_with(['(', '[']))
     };
     !(is_comment(first) || units() || repeated() || rule() || footnote() || summary())
+}
+
+/// Whether the header has a column for the site, as that of a summary or a read-me does not.
+pub fn names_sites(grid: &Grid) -> bool {
+    let is_key = |cell: &str| {
+        let keys = [Role::Site, Role::Number, Role::Residue];
+        keys.iter().any(|&role| name::rank(cell, role).is_some())
+    };
+    find(grid).is_some_and(|found| {
+        let mut below = (found.row + 1..grid.rows.len()).take(SEARCHED);
+        grid.cells(found.row).take(64).any(is_key)
+            && below.any(|row| grid.cells(row).any(|cell| value::number(cell).is_some()))
+    })
 }

@@ -118,11 +118,11 @@ impl Rows<'_> {
             .map_or(Ok(()), |_| Err("past a limit"))
     }
 
-    /// An inner object, such as `predictions`, gives columns of its own.
+    /// An inner object, such as `predictions`, gives columns of its own. `markers` come last,
+    /// and so take the place of their gaps.
     fn spread(&mut self, fields: Map<String, Value>, cells: &mut Vec<String>) {
         for (name, value) in fields {
             match value {
-                Value::Object(_) if name == "markers" => {}
                 Value::Object(inner) => self.spread(inner, cells),
                 value => {
                     let index = *self.indices.entry(name).or_insert_with_key(|name| {

@@ -1,10 +1,10 @@
-//! Excel and OpenDocument workbooks: the sheet with the likeliest header.
+//! Excel and OpenDocument workbooks.
 
 use std::io::{Cursor, Read};
 
-use calamine::{Data, Reader, Sheets};
+use calamine::{Data, Reader, SheetVisible, Sheets};
 
-use super::{Grid, header};
+use super::Grid;
 use crate::{Error, Limits, Result};
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -16,14 +16,20 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Grid> {
+/// Each sheet's title, and its cells unless it is hidden.
+pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Vec<(String, Option<Grid>)>> {
     if bytes.starts_with(ZIP) {
         check_unpacked(name, bytes, limits)?;
     }
     let mut book =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable(name))?;
-    let mut best = (None, Grid::default());
-    for title in book.sheet_names() {
+    let (mut sheets, mut size) = (Vec::new(), 0);
+    for sheet in book.sheets_metadata().to_vec() {
+        let title = sheet.name;
+        if sheet.visible != SheetVisible::Visible {
+            sheets.push((title, None));
+            continue;
+        }
         let mut rows = Rows {
             grid: Grid::default(),
             row: 0,
@@ -53,12 +59,11 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Grid> {
             }
         }
         rows.end_row()?;
-        let score = header::find(&rows.grid).map(|found| found.score);
-        if score > best.0 {
-            best = (score, rows.grid);
-        }
+        size += rows.grid.bytes();
+        limits.check_file_bytes(size, format_args!("the size of the sheets of {name}"))?;
+        sheets.push((title, Some(rows.grid)));
     }
-    Ok(best.1)
+    Ok(sheets)
 }
 
 fn unreadable<E: std::fmt::Display>(name: &str) -> impl Fn(E) -> Error {

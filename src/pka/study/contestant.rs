@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::options::Class;
 use crate::bma::Selection;
 use crate::pka::Estimator;
-use crate::pka::estimator::Training;
+use crate::pka::estimator::{Data, Training};
 use crate::pka::name::NULL_MODEL;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,6 +39,22 @@ pub struct Contestant {
     pub kind: Kind,
     pub methods: Vec<usize>,
     pub rule: Rule,
+}
+
+impl Contestant {
+    /// How many sites it is scored on.
+    pub fn sites(&self, data: &Data) -> usize {
+        let has_method = |&row: &usize| {
+            self.methods
+                .iter()
+                .any(|&of| !data.methods[of][row].is_nan())
+        };
+        match &self.rule {
+            Rule::Fixed(values) => values.iter().filter(|pka| !pka.is_nan()).count(),
+            Rule::TrainingMean => data.types.len(),
+            _ => (0..data.types.len()).filter(has_method).count(),
+        }
+    }
 }
 
 pub enum Rule {

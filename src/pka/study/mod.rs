@@ -2,15 +2,18 @@
 //! half of the sites and is scored on the other half, over and over.
 
 mod budget;
+mod comparison;
+mod conclusion;
 mod contestant;
 mod options;
 mod report;
 mod splits;
 mod trial;
 
+pub use comparison::Comparison;
 pub use contestant::Kind;
 pub use options::StudyOptions;
-pub use report::{Budget, Comparison, HeldOut, Outcome, Study};
+pub use report::{Budget, HeldOut, Outcome, Study};
 
 use super::estimator::Training;
 use super::{Input, TableOptions};
@@ -49,11 +52,11 @@ pub fn evaluate(
         Some(costs) => budget::frontier(&training, options.estimator, &costs, &splits, progress)?,
         None => Vec::new(),
     };
-    Ok(Study::new(
-        &training,
-        options,
-        &contestants,
-        record,
-        budgets,
-    ))
+    let per_split = &record.scores[0].rmse;
+    let (dispensable, change) =
+        conclusion::dispensable(&training, options.estimator, &splits, per_split, progress)?;
+    let mut study = Study::new(&training, options, &contestants, record, budgets);
+    study.dispensable = training.method_names(&dispensable);
+    study.conclusion = conclusion::in_words(&study, change);
+    Ok(study)
 }

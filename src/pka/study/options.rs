@@ -85,7 +85,11 @@ fn method(training: &Training, wanted: &str, option: &str) -> Result<usize> {
 impl StudyOptions {
     pub(super) fn classes(&self, training: &Training, limits: &Limits) -> Result<Vec<Class>> {
         let mut classes: Vec<Class> = Vec::new();
-        for mut item in list::items(&self.class).flat_map(|item| item.split(';')) {
+        let items = list::rejoined(&self.class, |item| {
+            let name = item.split_once('=').map_or(item, |split| split.1);
+            name.contains(',') && training.table.method(name).is_some()
+        });
+        for mut item in list::items(&items).flat_map(|item| item.split(';')) {
             if let Some((name, first)) = item.split_once('=').or(item.split_once(':')) {
                 if classes.iter().any(|class| class.name == name.trim()) {
                     return Err(Error::Usage(format!(
@@ -123,7 +127,13 @@ impl StudyOptions {
             .iter()
             .map(|column| (column.name == NULL_MODEL).then_some(0.0))
             .collect();
-        for item in list::items(&self.cost) {
+        let items = list::rejoined(&self.cost, |item| {
+            let name = item.rsplit_once(['=', ':']);
+            name.is_some_and(|(name, _)| {
+                name.contains(',') && training.table.method(name).is_some()
+            })
+        });
+        for item in list::items(&items) {
             let parsed = item
                 .rsplit_once(['=', ':'])
                 .and_then(|(name, cost)| Some((name, value::number(cost.trim())?)));

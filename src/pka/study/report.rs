@@ -7,13 +7,14 @@ use serde::Serialize;
 use statrs::statistics::Statistics;
 
 use super::StudyOptions;
+use super::comparison::{Comparison, defined};
 use super::contestant::{Contestant, Kind};
 use super::trial::{Record, Score};
-use crate::bma::signed_rank;
+use crate::note::{self, Note, NoteKind};
 use crate::pka::Estimator;
 use crate::pka::csv::Csv;
-use crate::pka::ensemble::LEVEL;
 use crate::pka::estimator::Training;
+use crate::pka::predictions::LEVEL;
 
 /// The chance of any false "significant" among the comparisons.
 const ALPHA: f64 = 0.05;
@@ -36,10 +37,16 @@ pub struct Study {
     pub results: Vec<Outcome>,
     /// With `cost`: cheapest first, each more accurate than all that cost less.
     pub budgets: Vec<Budget>,
+    /// Methods without all of which the ensemble is about as accurate.
+    pub dispensable: Vec<String>,
+    /// What the study shows, in plain words.
+    pub conclusion: String,
     /// Predicted against measured, for each site that was ever in a test half.
     pub held_out: Vec<HeldOut>,
     /// What was repaired or left out.
     pub notes: Vec<String>,
+    /// The kind of each note.
+    pub note_kinds: Vec<NoteKind>,
 }
 
 /// One contestant. A method with gaps is scored on the sites that it predicts.
@@ -67,19 +74,6 @@ pub struct Outcome {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "server", schema(as = ContestantComparison))]
-pub struct Comparison {
-    /// This contestant's RMSE less the estimator's: positive where the estimator is better.
-    pub difference: f64,
-    /// Of `difference`, allowing for the rows that splits share (Nadeau & Bengio, 2003).
-    pub standard_error: Option<f64>,
-    /// One-sided Wilcoxon signed-rank test. It takes splits as independent, and so overstates.
-    pub p_value: f64,
-    pub significant: bool,
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Budget {
     pub cost: f64,
     pub methods: Vec<String>,
@@ -96,31 +90,6 @@ pub struct HeldOut {
     pub pka: f64,
 }
 
-fn defined(number: f64) -> Option<f64> {
-    Some(number).filter(|number| !number.is_nan())
-}
-
-impl Comparison {
-    fn new(score: &Score, reference: &Score, test_ratio: f64, threshold: f64) -> Option<Self> {
-        let differences: Vec<f64> = score
-            .rmse
-            .iter()
-            .zip(&reference.rmse)
-            .filter_map(|(&ours, &theirs)| Some(ours? - theirs?))
-            .collect();
-        let p_value = signed_rank(&differences);
-        Some(Self {
-            difference: defined(differences.iter().mean())?,
-            standard_error: defined(
-                (differences.iter().variance() * (1.0 / differences.len() as f64 + test_ratio))
-                    .sqrt(),
-            ),
-            p_value,
-            significant: p_value < threshold,
-        })
-    }
-}
-
 impl Study {
     pub(super) fn new(
         training: &Training,
@@ -129,7 +98,7 @@ impl Study {
         record: Record,
         budgets: Vec<Budget>,
     ) -> Self {
-        let (table, measured) = (&training.table, training.data().measured);
+        let (table, data) = (&training.table, training.data());
         let entries = || contestants.iter().zip(&record.scores);
         let threshold = ALPHA
             / (entries()
@@ -155,7 +124,7 @@ impl Study {
                     .collect(),
                 coverage: score.coverage.get(),
                 interval_width: score.width.get(),
-                comparison: Comparison::new(score, &record.scores[0], test_ratio, threshold)
+                comparison: Comparison::new(score, contestant.sites(&data), test_ratio, threshold)
                     .filter(|_| index > 0),
             })
         };
@@ -163,7 +132,7 @@ impl Study {
             Some(HeldOut {
                 site: table.sites[row].clone(),
                 residue: table.residue(row),
-                experimental: measured[row],
+                experimental: data.measured[row],
                 pka: pka.get()?,
             })
         });
@@ -171,12 +140,16 @@ impl Study {
         for (contestant, score) in entries() {
             let failed = score.rmse.iter().filter(|rmse| rmse.is_none()).count();
             if failed > 0 {
-                notes.push(format!(
-                    "{} had too few rows to fit or to score in {failed} of {} splits",
-                    contestant.name, options.splits
+                notes.push(Note::new(
+                    NoteKind::FewRows,
+                    format!(
+                        "{} had too few rows to fit or to score in {failed} of {} splits",
+                        contestant.name, options.splits
+                    ),
                 ));
             }
         }
+        let (notes, note_kinds) = note::unzip(notes);
         Self {
             estimator: options.estimator,
             sites: table.sites.len(),
@@ -187,8 +160,11 @@ impl Study {
             threshold,
             results: entries().enumerate().filter_map(outcome).collect(),
             budgets,
+            dispensable: Vec::new(),
+            conclusion: String::new(),
             held_out: held_out.collect(),
             notes,
+            note_kinds,
         }
     }
 
@@ -222,12 +198,13 @@ impl Study {
             ["name", "kind"]
                 .into_iter()
                 .chain(NUMBERS)
-                .chain(by_residue.iter().map(String::as_str)),
+                .chain(by_residue.iter().map(String::as_str))
+                .chain(["sites", "estimator_rmse"]),
         );
         let mut row = |name: &str, kind: &str, mut numbers: Vec<Option<f64>>| {
             csv.text(name);
             csv.text(kind);
-            numbers.resize(NUMBERS.len() + residues.len(), None);
+            numbers.resize(NUMBERS.len() + residues.len() + 2, None);
             numbers.into_iter().for_each(|number| csv.number(number));
             csv.end_row();
         };
@@ -241,6 +218,9 @@ impl Study {
                     .iter()
                     .map(|&residue| of.by_residue.get(residue).copied()),
             );
+            let against = of.comparison.as_ref();
+            numbers.push(Some(against.map_or(self.sites, |it| it.sites) as f64));
+            numbers.push(against.map(|it| it.estimator_rmse));
             row(&of.name, of.kind.name(), numbers);
         }
         for budget in &self.budgets {

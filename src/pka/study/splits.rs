@@ -11,6 +11,7 @@ use crate::pka::site::SiteId;
 use crate::pka::{list, name, value};
 use crate::{Error, Result};
 
+#[derive(Clone)]
 pub struct Splits {
     pub count: usize,
     pub seed: u64,
@@ -50,6 +51,14 @@ impl Splits {
             groups,
             sizes,
         })
+    }
+
+    /// No more than `count` of them.
+    pub fn first(&self, count: usize) -> Self {
+        Self {
+            count: self.count.min(count),
+            ..self.clone()
+        }
     }
 
     /// The same for a seed and an index, whichever thread asks.

@@ -5,17 +5,20 @@ use std::cell::LazyCell;
 use rayon::prelude::*;
 use statrs::statistics::Statistics;
 
-use super::contestant::{Contestant, Rule};
+use super::contestant::{Contestant, Kind, Rule};
 use super::splits::{Split, Splits};
 use crate::bma::Sampling;
-use crate::pka::ensemble::LEVEL;
-use crate::pka::estimator::{Data, Gaps, Training, complete_moments};
+use crate::pka::estimator::{Data, Gaps, Search, Training, complete_moments};
+use crate::pka::predictions::LEVEL;
 use crate::{Progress, Result};
 
 /// Splits held in memory at once.
 const BATCH: usize = 50;
 /// Scans in each chain, when subsets are sampled. Their error averages out over the splits.
 const SCANS: usize = 200;
+
+/// Up to this many methods, visiting every subset takes no longer than sampling them.
+const MOST_EXACT: usize = 22;
 
 #[derive(Clone, Copy, Default)]
 pub struct Mean {
@@ -46,6 +49,8 @@ impl Mean {
 pub struct Score {
     /// For each split, unless it could not be fitted or predicted no test site.
     pub rmse: Vec<Option<f64>>,
+    /// The first contestant's RMSE on the same sites.
+    pub reference: Vec<Option<f64>>,
     /// Of the RMSE in each split, for each residue type.
     pub by_type: Vec<Mean>,
     pub coverage: Mean,
@@ -64,6 +69,8 @@ pub struct Record {
 #[derive(Default)]
 struct Errors {
     squares_by_type: Vec<Mean>,
+    /// The first contestant's squares, at the sites where this one has any.
+    reference: Mean,
     coverage: Mean,
     width: Mean,
     /// Kept for the first contestant only.
@@ -93,11 +100,14 @@ pub fn run(
             .into_par_iter()
             .map(|index| {
                 let split = splits.split(index);
-                let sampling = Sampling {
-                    seed: splits.seed.wrapping_add(index as u64),
-                    scans: SCANS,
+                let search = Search {
+                    most_exact: MOST_EXACT,
+                    sampling: Sampling {
+                        seed: splits.seed.wrapping_add(index as u64),
+                        scans: SCANS,
+                    },
                 };
-                let errors = trial(&data, types, contestants, &split, sampling, progress)?;
+                let errors = trial(&data, types, contestants, &split, search, progress)?;
                 progress.step()?;
                 Ok((
                     errors,
@@ -132,6 +142,7 @@ impl Score {
                 .for_each(|mean| rmse.add(mean.sqrt()));
         }
         self.rmse.push(overall.get().map(f64::sqrt));
+        self.reference.push(errors.reference.get().map(f64::sqrt));
         self.coverage.merge(errors.coverage);
         self.width.merge(errors.width);
     }
@@ -146,7 +157,7 @@ fn trial(
     types: usize,
     contestants: &[Contestant],
     split: &Split,
-    sampling: Sampling,
+    search: Search,
     progress: &Progress,
 ) -> Result<Vec<Errors>> {
     // Like `bic`, the regressions learn from complete rows and fill gaps to predict.
@@ -156,6 +167,7 @@ fn trial(
     });
     let mut terms = Vec::new();
     let mut all = Vec::with_capacity(contestants.len());
+    let mut reference = vec![f64::NAN; data.types.len()];
     for contestant in contestants {
         let mut errors = Errors {
             squares_by_type: vec![Mean::default(); types],
@@ -163,16 +175,25 @@ fn trial(
         };
         let mut score = |row: usize, pka: f64| {
             if !pka.is_nan() {
-                errors.squares_by_type[data.types[row]].add((pka - data.measured[row]).powi(2));
+                let square = (pka - data.measured[row]).powi(2);
+                errors.squares_by_type[data.types[row]].add(square);
+                if all.is_empty() {
+                    reference[row] = square;
+                }
+                if !reference[row].is_nan() {
+                    errors.reference.add(reference[row]);
+                }
             }
         };
         let test = split.test.iter().copied();
         match &contestant.rule {
             Rule::Average(estimator) => {
                 let data = data.with_methods(&contestant.methods);
-                if let Some(fitted) = estimator.fit(&data, &split.training, sampling, progress)? {
+                if let Some(fitted) = estimator.fit(&data, &split.training, search, progress)? {
                     let reach = fitted.fit.shared.posterior.reach(LEVEL);
-                    for row in test {
+                    for row in test.filter(|&row| {
+                        contestant.kind != Kind::ClassEnsemble || data.present(row) > 0
+                    }) {
                         let (pka, variance) = fitted.fit.predict(&data, row, &mut terms);
                         score(row, pka);
                         errors.coverage.add(f64::from(

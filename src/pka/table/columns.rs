@@ -5,7 +5,7 @@ use super::{Ignored, TableOptions};
 use crate::pka::name::{self, Role};
 use crate::pka::sheet::Sheet;
 use crate::pka::value;
-use crate::pka::{Input, list, site};
+use crate::pka::{list, site};
 use crate::{Error, Limits, Result};
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Columns {
     pub insertion: Option<usize>,
     pub residue: Option<usize>,
     pub measured: Option<usize>,
+    /// Whether the name of `measured`, such as a plain `pKa`, could head predictions as well.
+    pub doubtful: bool,
     /// In a long table, the column that names each row's method. `methods` is then its values.
     pub long: Option<usize>,
     pub methods: Vec<usize>,
@@ -77,7 +79,7 @@ impl Free<'_> {
 impl Columns {
     pub fn of(
         sheet: &Sheet,
-        input: &Input,
+        method: Option<&str>,
         options: &TableOptions,
         extras: &[&str],
         limits: &Limits,
@@ -88,7 +90,7 @@ impl Columns {
         if wanted.is_empty() {
             limits.check_methods(
                 width as u64 / 8,
-                format_args!("the number of methods in {}", input.name),
+                format_args!("the number of methods in {}", sheet.name),
             )?;
         }
         let mut free = Free {
@@ -119,11 +121,17 @@ impl Columns {
         if columns.methods.is_empty() {
             columns.find_long(&mut free);
         }
-        if options.measured.is_none() {
-            columns.find_measured(&mut free, input)?;
+        let declared = method.is_some_and(name::says_measured);
+        if columns.measured.is_none() && (options.measured.is_none() || declared) {
+            columns.find_measured(&mut free, method.is_none() || declared)?;
         }
-        if wanted.is_empty() || input.method.is_some() && columns.methods.is_empty() {
+        if wanted.is_empty() || method.is_some() && columns.methods.is_empty() {
             columns.find_methods(&free);
+        }
+        match method {
+            Some(_) if declared => columns.declare_measured(sheet)?,
+            Some(method) => columns.keep_one_method(sheet, method)?,
+            None => columns.check_for_predictor(sheet)?,
         }
         if columns.site.is_none() && columns.number.is_none() {
             columns.site = free
@@ -139,7 +147,7 @@ impl Columns {
         }
         limits.check_methods(
             columns.methods.len() as u64,
-            format_args!("the number of methods in {}", input.name),
+            format_args!("the number of methods in {}", sheet.name),
         )?;
         let mut keys = std::collections::HashSet::new();
         match columns
@@ -149,7 +157,7 @@ impl Columns {
         {
             Some(&column) => Err(Error::Input(format!(
                 "{} has two columns named {}; rename or remove one",
-                input.name,
+                sheet.name,
                 list::brief(&sheet.header[column])
             ))),
             None => Ok(columns),
@@ -211,25 +219,82 @@ impl Columns {
         }
     }
 
-    fn find_measured(&mut self, free: &mut Free, input: &Input) -> Result<()> {
+    /// A file that is named for a method holds that method's `pKa`, so `plain` is then false.
+    fn find_measured(&mut self, free: &mut Free, plain: bool) -> Result<()> {
+        let sheet = free.sheet;
         let candidates = free.ranked(Role::Measured, |content, rank| match rank {
             0 => true,
             1 => content != Content::Text,
-            // A file named for a method holds that method's `pKa`.
-            name::PLAIN => input.method.is_none(),
+            name::PLAIN => plain,
             _ => content == Content::Pka,
         });
         match candidates[..] {
             [(first, a), (second, b), ..] if first == second => Err(Error::Input(format!(
                 "{} has two columns that could be the measured pKa: {}. Name one with `measured`.",
-                input.name,
+                sheet.name,
                 list::some([&free.sheet.header[a], &free.sheet.header[b]]),
             ))),
             _ => {
                 self.measured = candidates.first().map(|found| free.take(found.1));
+                self.doubtful = candidates.first().is_some_and(|found| found.0 > name::SURE);
                 Ok(())
             }
         }
+    }
+
+    /// For `measured=FILE`.
+    fn declare_measured(&mut self, sheet: &Sheet) -> Result<()> {
+        self.doubtful = false;
+        if self.measured.is_none() && self.methods.len() == 1 && self.long.is_none() {
+            self.measured = self.methods.pop();
+        }
+        self.measured.map(drop).ok_or_else(|| {
+            Error::Input(format!(
+                "{} is given as measurements, so it must hold one column of them, or one that `measured` names",
+                sheet.name
+            ))
+        })
+    }
+
+    /// For `NAME=FILE`. A predictor's table may have other numbers beside its `pKa`.
+    fn keep_one_method(&mut self, sheet: &Sheet, method: &str) -> Result<()> {
+        let is_value = |column: &usize| name::rank(&sheet.header[*column], Role::Value).is_some();
+        if self.methods.len() > 1 {
+            self.methods.retain(is_value);
+        }
+        match (self.methods.len(), self.long) {
+            (1, None) => Ok(()),
+            _ => Err(Error::Input(format!(
+                "{} is named as the method {}, so it must hold one column of predictions",
+                sheet.name,
+                list::brief(method)
+            ))),
+        }
+    }
+
+    /// A plain `pKa` is not taken for measurements where something points to a program.
+    fn check_for_predictor(&self, sheet: &Sheet) -> Result<()> {
+        let Some(column) = self.measured.filter(|_| self.doubtful) else {
+            return Ok(());
+        };
+        let words = sheet
+            .name
+            .rsplit('/')
+            .take(2)
+            .flat_map(|of| of.split(|c: char| !c.is_alphanumeric()));
+        let program = words
+            .filter(|word| name::is_program(word))
+            .last()
+            .filter(|_| self.methods.is_empty());
+        let sign = match (
+            sheet.header.iter().find(|of| name::is_intermediate(of)),
+            program,
+        ) {
+            (Some(other), _) => format!("it stands beside {}", list::brief(other)),
+            (None, Some(program)) => format!("its path names {program}"),
+            (None, None) => return Ok(()),
+        };
+        Err(doubt(&sheet.name, &sheet.header[column], &sign))
     }
 
     fn find_methods(&mut self, free: &Free) {
@@ -269,4 +334,12 @@ impl Columns {
             }
         }
     }
+}
+
+/// The question for a column that could hold measurements or predictions.
+pub fn doubt(file: &str, column: &str, why: &str) -> Error {
+    Error::Input(format!(
+        "the column {} of {file} could hold measurements or predictions: {why}. Give the file as measured=FILE if it is measured, or as NAME=FILE if it is a method's.",
+        list::brief(column)
+    ))
 }

@@ -1,68 +1,46 @@
-//! Bringing the sites of several files to common names. Predictors do not say which structure
-//! they describe, and tables often leave out what is the same for every row.
+//! Bringing the sites of several files to common names. Tables often leave out what is the same
+//! for every row, or plain from the other files.
 
-use std::collections::BTreeMap;
-use std::path::{Component, Path};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::FileTable;
+use super::structures::structures;
 use crate::pka::list;
 use crate::pka::site::SiteId;
 use crate::{Error, Result};
 
-/// Gives every row a place: one with no number where its name is free text.
+/// Gives every row an id: an empty one where its name is free text.
 pub fn settle(files: &mut [FileTable], structure: Option<&str>) -> Result<()> {
     files.iter_mut().for_each(read_labels);
-    let folders = folders(files);
-    for (file, folder) in files.iter_mut().zip(folders) {
-        if let Some(structure) = structure.or(folder.as_deref()) {
-            fill(file, |id| &mut id.structure, structure);
+    let chains: HashSet<String> = (files.iter().flat_map(|file| &file.ids))
+        .filter(|id| !id.chain.is_empty())
+        .map(|id| id.chain.clone())
+        .collect();
+    // In `Heavy:21`, a long chain name looks like a structure's.
+    for id in files
+        .iter_mut()
+        .filter(|file| !file.from_predictor)
+        .flat_map(|file| &mut file.ids)
+    {
+        if id.chain.is_empty() && chains.contains(&id.structure) {
+            id.chain = std::mem::take(&mut id.structure);
         }
     }
-    let structures = distinct(files, |id| &id.structure);
-    let only = structures
-        .values()
-        .next()
-        .filter(|_| structures.len() == 1)
-        .cloned();
-    let named = |file: &FileTable| {
-        let words = file.name().rsplit(|c: char| !c.is_alphanumeric());
-        words
-            .filter_map(|word| structures.get(&word.to_uppercase()))
-            .next()
-            .cloned()
-    };
-    let unplaced = |file: &FileTable| {
-        file.ids
-            .iter()
-            .all(|id| id.structure.is_empty() && !id.number.is_empty())
-    };
-    let mut guesses: Vec<String> = files
-        .iter()
-        .filter(|file| unplaced(file))
-        .filter_map(named)
-        .collect();
-    guesses.dedup();
-    for file in files
-        .iter_mut()
-        .filter(|file| !structures.is_empty() && unplaced(file))
-    {
-        let agreed = guesses.first().filter(|_| guesses.len() == 1).cloned();
-        let Some(structure) = only.clone().or_else(|| named(file)).or(agreed) else {
-            return Err(Error::Input(format!(
-                "{} does not say which structure it describes, and the other files have {}. Name it with `structure`.",
-                file.name(),
-                list::some(structures.values()),
-            )));
-        };
-        fill(file, |id| &mut id.structure, &structure);
+    let names = structures(files, structure)?;
+    for (file, name) in files.iter_mut().zip(names) {
+        if let Some(name) = name.filter(|_| file.table.modelled.is_empty()) {
+            fill(file, |id| &mut id.structure, &name);
+            file.table.files[0].structure = file.from_predictor.then_some(name);
+        }
     }
-    let chains = distinct(files, |id| &id.chain);
-    if let (1, Some(chain)) = (chains.len(), chains.values().next()) {
-        files
+    let folded: HashSet<String> = chains.iter().map(|chain| chain.to_uppercase()).collect();
+    if let (1, Some(chain)) = (folded.len(), chains.iter().min()) {
+        let open = files
             .iter_mut()
-            .for_each(|file| fill(file, |id| &mut id.chain, chain));
+            .filter(|file| file.table.modelled.is_empty());
+        open.for_each(|file| fill(file, |id| &mut id.chain, chain));
     }
-    Ok(())
+    complete(files)
 }
 
 /// What a site's name says of its place comes before what other columns say.
@@ -92,62 +70,103 @@ fn read_labels(file: &mut FileTable) {
     }
 }
 
-/// Sets one part of each place that lacks it, and renames those sites to match.
+/// Sets one field of each id that lacks it, and renames those sites to match.
 fn fill(file: &mut FileTable, field: fn(&mut SiteId) -> &mut String, value: &str) {
     for (id, site) in file.ids.iter_mut().zip(&mut file.table.sites) {
-        if !id.number.is_empty() && field(id).is_empty() {
+        if id.is_known() && field(id).is_empty() {
             *field(id) = value.to_owned();
             *site = id.label();
         }
     }
-    if file.from_predictor {
-        file.table.files[0].structure = file
-            .ids
-            .first()
-            .map(|id| id.structure.clone())
-            .filter(|name| !name.is_empty());
-    }
 }
 
-/// The values of one part of the places, by their capitals.
-fn distinct(files: &[FileTable], field: fn(&SiteId) -> &String) -> BTreeMap<String, String> {
-    let values = files
-        .iter()
-        .flat_map(|file| &file.ids)
-        .map(field)
-        .filter(|value| !value.is_empty());
-    values
-        .map(|value| (value.to_uppercase(), value.clone()))
-        .collect()
-}
-
-/// For predictors' files in several folders, the name of each one's folder: the last part of
-/// its path that is not the same for all.
-fn folders(files: &[FileTable]) -> Vec<Option<String>> {
-    let path = |file: &FileTable| -> Vec<String> {
-        let name = file.name().replace('\\', "/");
-        let folders = Path::new(&name)
-            .parent()
-            .into_iter()
-            .flat_map(Path::components);
-        folders
-            .rev()
-            .filter(|folder| matches!(folder, Component::Normal(_)))
-            .map(|folder| folder.as_os_str().to_string_lossy().into_owned())
-            .collect()
+/// Gives a site that has no chain, or a terminus that has no number, those of the one site of
+/// another file that it can be.
+fn complete(files: &mut [FileTable]) -> Result<()> {
+    let is_partial = |id: &SiteId| id.is_known() && (id.chain.is_empty() || id.number.is_empty());
+    let key = |id: &SiteId| {
+        let number = if id.group.is_empty() { &id.number } else { "" };
+        (
+            id.structure.to_uppercase(),
+            number.to_uppercase(),
+            id.group.clone(),
+        )
     };
-    let paths: Vec<Option<Vec<String>>> = files
-        .iter()
-        .map(|file| file.from_predictor.then(|| path(file)))
+    let ids = || {
+        files
+            .iter()
+            .flat_map(|file| file.ids.iter().zip(&file.table.residues))
+    };
+    let mut fuller: HashMap<_, BTreeSet<_>> = ids()
+        .filter(|(id, _)| is_partial(id))
+        .map(|(id, _)| (key(id), BTreeSet::new()))
         .collect();
-    let all = || paths.iter().flatten();
-    let deepest = all().map(Vec::len).max().unwrap_or(0);
-    let first = all().next();
-    let depth = (0..deepest).find(|&depth| {
-        all().any(|path| Some(path.get(depth)) != first.map(|first| first.get(depth)))
-    });
-    paths
-        .iter()
-        .map(|path| path.as_ref()?.get(depth?).cloned())
-        .collect()
+    if fuller.is_empty() {
+        return Ok(());
+    }
+    for (id, residue) in ids().filter(|(id, _)| !id.number.is_empty()) {
+        if let Some(found) = fuller.get_mut(&key(id)) {
+            found.insert((id.chain.clone(), id.number.clone(), residue.clone()));
+        }
+    }
+    for file in files {
+        for row in (0..file.ids.len())
+            .filter(|&row| is_partial(&file.ids[row]))
+            .collect::<Vec<_>>()
+        {
+            let (id, residue) = (&file.ids[row], &file.table.residues[row]);
+            let fits =
+                |ours: &str, theirs: &str| ours.is_empty() || ours.eq_ignore_ascii_case(theirs);
+            let mut found: Vec<SiteId> = (fuller[&key(id)].iter())
+                .filter(|of| {
+                    fits(&id.chain, &of.0)
+                        && fits(&id.number, &of.1)
+                        && (fits(residue, &of.2) || of.2.is_empty())
+                })
+                .map(|(chain, number, _)| SiteId {
+                    chain: chain.clone(),
+                    number: number.clone(),
+                    ..id.clone()
+                })
+                .filter(|other| other != id)
+                .collect();
+            found.dedup();
+            if found
+                .iter()
+                .any(|other| other.chain == id.chain && !id.chain.is_empty())
+            {
+                found.retain(|other| other.chain == id.chain);
+            }
+            match &found[..] {
+                [only] => (file.table.sites[row], file.ids[row]) = (only.label(), only.clone()),
+                [_, _, ..] if !file.from_predictor => {
+                    return Err(Error::Input(format!(
+                        "{}, row {}: the site {} could be any of {}; give its chain and number",
+                        file.name(),
+                        file.lines[row],
+                        list::brief(&file.table.sites[row]),
+                        list::some(found.iter().map(SiteId::label)),
+                    )));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether some file has two chains whose names differ only in case, as large assemblies do.
+/// Otherwise `a` is taken as a way to type `A`.
+pub fn chains_have_case(files: &[FileTable]) -> bool {
+    files.iter().any(|file| {
+        let chains: HashSet<&str> = match file.ids.is_empty() {
+            true => (file.table.sites.iter())
+                .filter_map(|site| site.rsplit(':').nth(1))
+                .filter(|chain| chain.len() <= 2)
+                .collect(),
+            false => file.ids.iter().map(|id| id.chain.as_str()).collect(),
+        };
+        let folded: HashSet<String> = chains.iter().map(|chain| chain.to_uppercase()).collect();
+        folded.len() < chains.len()
+    })
 }

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::columns::doubt;
 use super::repeats::Measurements;
 use super::{Column, Extra, FileTable, Table, ids};
+use crate::note::{Note, NoteKind};
 use crate::pka::site::SiteId;
 use crate::pka::{list, name};
 use crate::{Error, Limits, Progress, Result};
@@ -17,17 +19,19 @@ pub fn join(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Table> {
+    tell_pkai_from_plus(&mut files);
     if files.len() > 1 || files[0].from_predictor {
         ids::settle(&mut files, structure)?;
     }
     let mut table = Table::default();
     let targets: Vec<Vec<usize>> = {
-        let mut rows = HashMap::new();
+        let (mut rows, cased) = (HashMap::new(), ids::chains_have_case(&files));
         files
             .iter()
-            .map(|file| target_rows(file, &mut rows, &mut table))
+            .map(|file| target_rows(file, cased, &mut rows, &mut table))
             .collect()
     };
+    check_repeats(&files, &targets, &table)?;
     let mut join = Join {
         files: &files,
         measurements: Measurements::new(table.sites.len()),
@@ -45,6 +49,7 @@ pub fn join(
         ..
     } = join;
     measurements.finish(&mut table);
+    table.structures = whole_structures(&files, &targets);
     if files.len() > 1 {
         drop_undescribed(&mut table, &files, &targets);
         note_unmatched(&mut table);
@@ -52,18 +57,76 @@ pub fn join(
     Ok(table)
 }
 
+/// pKAI+ writes what pKAI does, so only the paths tell their files apart.
+fn tell_pkai_from_plus(files: &mut [FileTable]) {
+    let is_plus = |file: &FileTable| {
+        let path = file.name().to_lowercase().replace(['_', '-', ' '], "");
+        path.contains("pkai+") || path.contains("pkaiplus")
+    };
+    let is_pkai = |file: &FileTable| file.from_predictor && file.table.methods[0].name == "pkai";
+    if files.iter().any(|file| is_pkai(file) && !is_plus(file)) {
+        for file in files
+            .iter_mut()
+            .filter(|file| is_pkai(file) && is_plus(file))
+        {
+            file.table.methods[0].name = "pkai_plus".into();
+            let report = &mut file.table.files[0];
+            (report.columns[0], report.methods[0]) = ("pkai_plus".into(), "pkai_plus".into());
+        }
+    }
+}
+
+/// Values of one site from two files are averaged only if both are surely measurements of it.
+fn check_repeats(files: &[FileTable], targets: &[Vec<usize>], table: &Table) -> Result<()> {
+    let mut firsts: Vec<Option<(usize, f64)>> = vec![None; table.sites.len()];
+    for (at, (file, targets)) in files.iter().zip(targets).enumerate() {
+        let values = file.table.measured.iter().flat_map(|column| &column.values);
+        for (&target, &value) in targets.iter().zip(values).filter(|of| !of.1.is_nan()) {
+            let (first, earlier) = *firsts[target].get_or_insert((at, value));
+            let (other, site) = (&files[first], &table.sites[target]);
+            if first == at || earlier == value {
+                continue;
+            }
+            if let (Some(a), Some(b)) = (&other.sheet, &file.sheet) {
+                return Err(Error::Input(format!(
+                    "the sheets {} give the site {} different values; they could be repeats, methods or structures. Choose with `sheet`, or add a column that names the structure.",
+                    list::some([a, b]),
+                    list::brief(site),
+                )));
+            }
+            if file.doubtful {
+                let why = format!(
+                    "{} has another value for {}",
+                    other.name(),
+                    list::brief(site)
+                );
+                return Err(doubt(file.name(), file.measured_column(), &why));
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The row of `table` for each row of `file`. One place can hold two residue types, as a
 /// mutant and its parent do; a file that gives no type matches the first.
 fn target_rows(
     file: &FileTable,
+    cased: bool,
     rows: &mut HashMap<String, Vec<usize>>,
     table: &mut Table,
 ) -> Vec<usize> {
     let earlier = table.sites.len();
     let target = |(row, site): (usize, &String)| {
-        let id = file.ids.get(row).filter(|id| !id.number.is_empty());
-        let name = site.to_uppercase();
-        let mut key = id.map_or_else(|| name.clone(), |id| id.label().to_uppercase());
+        let name = if cased {
+            site.clone()
+        } else {
+            site.to_uppercase()
+        };
+        let mut key = match file.ids.get(row).filter(|id| id.is_known()) {
+            Some(id) if cased => format!("{}\n{}", id.label().to_uppercase(), id.chain),
+            Some(id) => id.label().to_uppercase(),
+            None => name.clone(),
+        };
         // Files that spell a site alike mean one site, whatever more either says of its place.
         if !rows.contains_key(&key) && rows.get(&name).is_some_and(|found| found[0] < earlier) {
             key.clone_from(&name);
@@ -109,7 +172,8 @@ struct Join<'a> {
 impl Join<'_> {
     fn add(&mut self, at: usize, targets: &[usize]) -> Result<()> {
         let file = &self.files[at];
-        let mut report = file.table.files[0].clone();
+        let mut reports = file.table.files.clone();
+        let report = &mut reports[0];
         if let Some(column) = &file.table.measured {
             targets
                 .iter()
@@ -139,6 +203,15 @@ impl Join<'_> {
                 }
             }
         }
+        let (table, own) = (&mut self.table, &file.table);
+        table.inert.extend(
+            own.inert
+                .iter()
+                .map(|(&row, &reason)| (targets[row], reason)),
+        );
+        table
+            .modelled
+            .extend(own.modelled.iter().map(|(&row, &of)| (targets[row], of)));
         for extra in &file.table.extras {
             self.add_extra(extra, targets);
         }
@@ -151,9 +224,9 @@ impl Join<'_> {
             file.table
                 .notes
                 .iter()
-                .map(|note| format!("{prefix}{note}")),
+                .map(|note| Note::new(note.kind, format!("{prefix}{note}"))),
         );
-        self.table.files.push(report);
+        self.table.files.append(&mut reports);
         Ok(())
     }
 
@@ -165,15 +238,10 @@ impl Join<'_> {
                 file.lines[row]
             )));
         }
-        let key = name::key(method);
-        if file.long.is_some()
-            && file
-                .measured_as
-                .as_ref()
-                .map_or_else(|| name::is_measurement(method), |named| *named == key)
-        {
+        if file.measures(method) {
             return Ok(None);
         }
+        let key = name::key(method);
         let methods = &mut self.table.methods;
         if let Some(index) = methods
             .iter()
@@ -254,6 +322,24 @@ impl Join<'_> {
     }
 }
 
+/// A structure's file lists all its sites, and so does PROPKA's.
+fn whole_structures(
+    files: &[FileTable],
+    targets: &[Vec<usize>],
+) -> Vec<(Option<String>, Vec<usize>)> {
+    let (mut seen, mut structures) = (HashSet::new(), Vec::new());
+    for format in ["structure", "propka"] {
+        for (report, rows) in files.iter().map(|file| &file.table.files[0]).zip(targets) {
+            if report.format == format
+                && seen.insert(report.structure.as_deref().map(str::to_uppercase))
+            {
+                structures.push((report.structure.clone(), rows.clone()));
+            }
+        }
+    }
+    structures
+}
+
 /// Many of these mean that the files number or name their sites differently.
 fn note_unmatched(table: &mut Table) {
     let Some(measured) = table
@@ -267,9 +353,10 @@ fn note_unmatched(table: &mut Table) {
         .filter(|&row| measured.get(row).is_some() && !table.is_predicted(row));
     let unmatched = list::some(unmatched.map(|row| &table.sites[row]));
     if !unmatched.is_empty() {
-        table
-            .notes
-            .push(format!("measured, but predicted in no file: {unmatched}"));
+        table.note(
+            NoteKind::Unpredicted,
+            format!("measured, but predicted in no file: {unmatched}"),
+        );
     }
 }
 
@@ -295,9 +382,12 @@ fn drop_undescribed(table: &mut Table, files: &[FileTable], targets: &[Vec<usize
     let dropped = keep.iter().filter(|&&kept| !kept).count();
     if dropped > 0 {
         table.retain(&keep);
-        table.notes.push(format!(
-            "left out {} of structures that no prediction describes",
-            list::count(dropped, "site")
-        ));
+        table.note(
+            NoteKind::RowsLeftOut,
+            format!(
+                "left out {} of structures that no prediction describes",
+                list::count(dropped, "site")
+            ),
+        );
     }
 }

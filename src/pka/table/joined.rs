@@ -6,6 +6,8 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::{FileReport, Table, TableOptions};
+use crate::error::Rejected;
+use crate::note::{self, NoteKind};
 use crate::pka::Input;
 use crate::pka::csv::Csv;
 use crate::{Limits, Progress, Result};
@@ -17,8 +19,12 @@ pub struct Joined {
     pub methods: Vec<Arc<str>>,
     pub features: Vec<Arc<str>>,
     pub files: Vec<FileReport>,
+    /// The structures that could not be used.
+    pub rejected: Vec<Rejected>,
     /// What was repaired or left out.
     pub notes: Vec<String>,
+    /// The kind of each note.
+    pub note_kinds: Vec<NoteKind>,
 }
 
 #[derive(Debug, Serialize)]
@@ -53,7 +59,7 @@ pub fn table(
     progress: &Progress,
 ) -> Result<Joined> {
     let mut table = Table::read(inputs, options, None, limits, progress)?;
-    table.require(options)?;
+    table.require()?;
     table.merge_repeats();
     let methods: Vec<Arc<str>> = table
         .methods
@@ -90,12 +96,15 @@ pub fn table(
             .collect(),
     };
     let sites = names.into_iter().enumerate().map(site).collect();
+    let (notes, note_kinds) = note::unzip(table.notes);
     Ok(Joined {
         sites,
         methods,
         features,
         files: table.files,
-        notes: table.notes,
+        rejected: table.rejected,
+        notes,
+        note_kinds,
     })
 }
 

@@ -29,9 +29,17 @@ pub struct TableOptions {
     #[serde(deserialize_with = "list::commas")]
     #[cfg_attr(feature = "server", param(value_type = Option<String>))]
     pub features: Vec<String>,
-    /// The structure that predictors' files describe [default: their folders, if several]
+    /// The structure that predictors' files describe [default: from their paths]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub structure: Option<String>,
+    /// The sheets of workbooks to read, separated by commas [default: all that list sites]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "TITLES", value_delimiter = ',')
+    )]
+    #[serde(deserialize_with = "list::commas")]
+    #[cfg_attr(feature = "server", param(value_type = Option<String>))]
+    pub sheet: Vec<String>,
     /// Add the method null_model: each residue type's pKa when free in water
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(alias = "null_model")]

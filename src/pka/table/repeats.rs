@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Column, Table};
+use crate::note::NoteKind;
 use crate::pka::list;
 
 /// Gathers the measurements of each row.
@@ -60,9 +61,10 @@ impl Measurements {
                 .map(|site| site.0),
         );
         if !averaged.is_empty() {
-            table
-                .notes
-                .push(format!("repeated measurements were averaged: {averaged}"));
+            table.note(
+                NoteKind::Repeat,
+                format!("repeated measurements were averaged: {averaged}"),
+            );
         }
     }
 }
@@ -97,10 +99,13 @@ impl Table {
         if merged > 0 {
             measurements.finish(self);
             self.retain(&keep);
-            self.notes.push(format!(
-                "merged {} into an earlier row of the same site",
-                list::count(merged, "row")
-            ));
+            self.note(
+                NoteKind::Repeat,
+                format!(
+                    "merged {} into an earlier row of the same site",
+                    list::count(merged, "row")
+                ),
+            );
         }
     }
 }

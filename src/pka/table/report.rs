@@ -7,7 +7,7 @@ use serde::Serialize;
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct FileReport {
     pub name: String,
-    /// `csv`, `tsv`, `text`, `excel`, `json`, or the predictor that wrote it.
+    /// `csv`, `tsv`, `text`, `excel`, `json`, `structure`, or the predictor that wrote it.
     pub format: &'static str,
     /// `wide`, `long` or `predictor`.
     pub layout: &'static str,

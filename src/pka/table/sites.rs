@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{FileReport, TableOptions};
+use crate::error::Rejected;
+use crate::note::{Note, NoteKind};
 use crate::pka::{list, name, site};
 use crate::{Error, Result};
 
@@ -29,19 +31,41 @@ pub struct Extra {
     pub cells: Vec<String>,
 }
 
+/// What a structure says of a site besides its pKa.
+#[derive(Clone, Copy)]
+pub struct Modelled {
+    pub burial: f64,
+    /// The standard deviation of the pKa over the structure's models.
+    pub spread: f64,
+}
+
 #[derive(Default)]
 pub struct Table {
     pub sites: Vec<String>,
     /// Empty where the type is not given.
     pub residues: Vec<Arc<str>>,
+    /// By row, why a site does not titrate.
+    pub inert: BTreeMap<usize, &'static str>,
+    /// By row, for the sites of structure files.
+    pub modelled: BTreeMap<usize, Modelled>,
+    /// The name and the rows of each structure whose every site is listed.
+    pub structures: Vec<(Option<String>, Vec<usize>)>,
+    /// The structure files that could not be used.
+    pub rejected: Vec<Rejected>,
     pub measured: Option<Column>,
     pub methods: Vec<Column>,
     pub extras: Vec<Extra>,
     pub files: Vec<FileReport>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
+    /// The options that it was read with, whose names have their commas back.
+    pub options: TableOptions,
 }
 
 impl Table {
+    pub fn note(&mut self, kind: NoteKind, text: impl Into<String>) {
+        self.notes.push(Note::new(kind, text));
+    }
+
     pub fn null_model(&self) -> Vec<f64> {
         self.residues
             .iter()
@@ -84,8 +108,9 @@ impl Table {
         )
     }
 
-    /// Fails unless every column that `options` names was found.
-    pub fn require(&self, options: &TableOptions) -> Result<()> {
+    /// Fails unless every column that the options name was found.
+    pub fn require(&self) -> Result<()> {
+        let options = &self.options;
         let absent = [
             (
                 "measured column",
@@ -125,14 +150,46 @@ impl Table {
         self.extras
             .iter_mut()
             .for_each(|extra| filter(&mut extra.cells, keep));
+        fn renumber<T>(by_row: &mut BTreeMap<usize, T>, kept: &[usize]) {
+            let entries = std::mem::take(by_row).into_iter();
+            by_row.extend(
+                entries.filter_map(|(row, value)| Some((kept.binary_search(&row).ok()?, value))),
+            );
+        }
         let kept: Vec<usize> = (0..keep.len()).filter(|&row| keep[row]).collect();
-        for column in self.measured.iter_mut().chain(&mut self.methods) {
-            filter(&mut column.values, keep);
-            let markers = std::mem::take(&mut column.markers).into_iter();
-            column.markers = markers
-                .filter_map(|(row, text)| Some((kept.binary_search(&row).ok()?, text)))
+        renumber(&mut self.inert, &kept);
+        renumber(&mut self.modelled, &kept);
+        for (_, rows) in &mut self.structures {
+            *rows = rows
+                .iter()
+                .filter_map(|row| kept.binary_search(row).ok())
                 .collect();
         }
+        for column in self.measured.iter_mut().chain(&mut self.methods) {
+            filter(&mut column.values, keep);
+            renumber(&mut column.markers, &kept);
+        }
+    }
+
+    /// Adds the rows of a table with the same columns.
+    pub fn append(&mut self, mut other: Self) {
+        let first = self.sites.len();
+        self.sites.append(&mut other.sites);
+        self.residues.append(&mut other.residues);
+        let columns = self.measured.iter_mut().chain(&mut self.methods);
+        for (column, more) in columns.zip(other.measured.into_iter().chain(other.methods)) {
+            column.values.extend(more.values);
+            let markers = more.markers.into_iter();
+            column
+                .markers
+                .extend(markers.map(|(row, text)| (first + row, text)));
+        }
+        for (extra, more) in self.extras.iter_mut().zip(other.extras) {
+            extra.cells.extend(more.cells);
+        }
+        self.files.append(&mut other.files);
+        other.notes.retain(|note| !self.notes.contains(note));
+        self.notes.append(&mut other.notes);
     }
 
     pub fn is_predicted(&self, row: usize) -> bool {

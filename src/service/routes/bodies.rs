@@ -74,8 +74,8 @@ pub struct TargetTexts {
 
 #[derive(Deserialize, ToSchema)]
 pub struct TableParts {
-    /// Tables (CSV, TSV, Excel, JSON) and predictors' output. A part named `files.NAME` gives its
-    /// file's method that name.
+    /// Structures, tables (CSV, TSV, Excel, JSON), predictors' output, or archives of them. A part
+    /// named `files.NAME` gives its file's method that name.
     #[schema(inline)]
     files: Vec<Binary>,
 }

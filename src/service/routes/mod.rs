@@ -33,6 +33,8 @@ pub fn guarded() -> OpenApiRouter<Shared> {
             rankers::put_ranker,
             rankers::delete_ranker
         ))
+        .routes(routes!(pka::pka_predict_built_in))
+        .routes(routes!(pka::pka_protonate))
         .routes(routes!(pka::pka_table))
         .routes(routes!(pka::pka_evaluate))
         .routes(routes!(pka_models::list_pka_models, pka_models::pka_fit))

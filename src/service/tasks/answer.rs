@@ -6,9 +6,10 @@ use axum::response::{IntoResponse, Response};
 
 use super::remarks::Remarks;
 use crate::Format;
+use crate::error::Rejected;
 use crate::format::json;
 use crate::learn::Evaluation;
-use crate::pka::{Ensemble, Joined, Predictions, Study};
+use crate::pka::{Ensemble, Joined, Predictions, Protonation, Study};
 use crate::ranking::{self, Inspection, Packing, Ranking};
 use crate::service::problem::{Problem, Result};
 use crate::structure::StructureFile;
@@ -77,6 +78,7 @@ pub enum Answer {
     Table(Box<Joined>),
     Ensemble(Box<Ensemble>),
     Predictions(Predictions),
+    Protonation(Box<Protonation>),
     Study(Box<Study>),
 }
 
@@ -102,6 +104,7 @@ impl Answer {
             (Self::Ensemble(ensemble), Format::Csv) => Some(ensemble.to_csv()),
             (Self::Predictions(predictions), Format::Json) => Some(json(predictions)),
             (Self::Predictions(predictions), Format::Csv) => Some(predictions.to_csv()),
+            (Self::Protonation(protonation), Format::Json) => Some(json(protonation)),
             (Self::Study(study), Format::Json) => Some(json(study)),
             (Self::Study(study), Format::Csv) => Some(study.to_csv()),
             _ => self
@@ -120,10 +123,19 @@ impl Answer {
     }
 
     fn remarks(&self) -> Result<Remarks> {
+        let said = |rejected: &[Rejected]| {
+            Vec::from_iter(
+                rejected
+                    .iter()
+                    .map(|of| format!("rejected {}: {}", of.name, of.reason)),
+            )
+        };
         Ok(match self {
             // Too long to write twice.
-            Self::Table(table) => Remarks::new(&[], &table.notes),
-            Self::Predictions(predictions) => Remarks::new(&[], &predictions.notes),
+            Self::Table(table) => Remarks::new(&said(&table.rejected), &table.notes),
+            Self::Predictions(predictions) => {
+                Remarks::new(&said(&predictions.rejected), &predictions.notes)
+            }
             _ => Remarks::in_json(&self.render(&Some(Format::Json).into())?.bytes)?,
         })
     }
@@ -141,6 +153,7 @@ impl Answer {
         match self {
             Self::Packing(Packing { file, .. }) | Self::Structure(file) => Some(file),
             Self::Inspection(inspection) => Some(&inspection.file),
+            Self::Protonation(protonation) => Some(&protonation.file),
             _ => None,
         }
     }

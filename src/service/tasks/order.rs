@@ -22,6 +22,7 @@ pub enum Kind {
     PkaFit,
     PkaPredict,
     PkaEvaluate,
+    PkaProtonate,
 }
 
 /// A request without its body.
@@ -46,9 +47,11 @@ impl Order {
             Kind::Evaluate => learn::plan_evaluate(&mut query),
             Kind::PkaTable => pka::plan_table(&mut query),
             Kind::PkaFit => pka::plan_fit(&mut query),
-            Kind::PkaPredict => {
-                pka::plan_predict(&mut query, self.model.clone().unwrap_or_default())
-            }
+            Kind::PkaPredict => match self.model.clone() {
+                Some(name) => pka::plan_predict(&mut query, name),
+                None => pka::plan_predict_built_in(&mut query),
+            },
+            Kind::PkaProtonate => pka::plan_protonate(&mut query),
             Kind::PkaEvaluate => pka::plan_study(&mut query),
         }?;
         let label = query.take::<LabelParameter>()?.checked()?;

@@ -6,7 +6,9 @@ use utoipa::IntoParams;
 use super::answer::Answer;
 use super::plan::{Context, Plan};
 use crate::Format;
-use crate::pka::{self, Ensemble, FitOptions, Input, PredictOptions, StudyOptions, TableOptions};
+use crate::pka::{
+    self, Ensemble, FitOptions, Input, PredictOptions, ProtonateOptions, StudyOptions, TableOptions,
+};
 use crate::service::problem::Result;
 use crate::service::query::Query;
 use crate::service::shelf::{Shelf, StoredName};
@@ -59,6 +61,27 @@ pub fn plan_predict(query: &mut Query, name: String) -> Result<Plan> {
     })
 }
 
+pub fn plan_predict_built_in(query: &mut Query) -> Result<Plan> {
+    let options: PredictOptions = query.take()?;
+    on_tables(query, move |inputs, context| {
+        let predictions =
+            pka::predict_built_in(inputs, &options, context.limits, context.progress)?;
+        Ok(Answer::Predictions(predictions))
+    })
+}
+
+pub fn plan_protonate(query: &mut Query) -> Result<Plan> {
+    let options: ProtonateOptions = query.take()?;
+    let format = query.take_format(Format::OF_STRUCTURES)?;
+    let plan = on_files(move |inputs, context| {
+        let wanted = format.and_then(Format::of_structure);
+        let protonation =
+            pka::protonate(inputs, &options, wanted, context.limits, context.progress)?;
+        Ok(Answer::Protonation(Box::new(protonation)))
+    });
+    Ok(plan.in_form(format))
+}
+
 pub fn plan_table(query: &mut Query) -> Result<Plan> {
     let reading: TableOptions = query.take()?;
     on_tables(query, move |inputs, context| {
@@ -88,22 +111,19 @@ fn on_tables(
     query: &mut Query,
     work: impl Fn(&[Input], &Context) -> Result<Answer> + Send + Sync + 'static,
 ) -> Result<Plan> {
-    let format = query.take_format(Format::OF_PKA)?;
-    let plan = Plan::new(Intake::Tables, move |context| {
-        let files = &context.upload.files;
-        let contents: Vec<_> = files
-            .iter()
-            .map(|file| context.upload.bytes(file))
-            .collect::<Result<_, _>>()?;
-        let inputs = files.iter().zip(&contents).map(|(file, bytes)| Input {
-            name: &file.name,
-            method: file
+    Ok(on_files(work).in_form(query.take_format(Format::OF_PKA)?))
+}
+
+fn on_files(work: impl Fn(&[Input], &Context) -> Result<Answer> + Send + Sync + 'static) -> Plan {
+    Plan::new(Intake::Tables, move |context| {
+        let sources = context.upload.files.iter().map(|file| {
+            let method = file
                 .field
                 .strip_prefix("files.")
-                .filter(|name| !name.is_empty()),
-            bytes,
+                .filter(|name| !name.is_empty());
+            (method.map(str::to_owned), context.upload.source(file))
         });
-        work(&inputs.collect::<Vec<_>>(), context)
-    });
-    Ok(plan.in_form(format))
+        let files = pka::Files::read(sources.collect(), context.limits, context.progress)?;
+        work(&files.inputs(), context)
+    })
 }

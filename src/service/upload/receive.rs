@@ -37,7 +37,7 @@ impl Intake {
     fn fields(self) -> &'static [&'static str] {
         match self {
             Self::Structures(fields) => fields,
-            Self::Tables => &["files", "files."],
+            Self::Tables => &["files", "file", "files."],
             Self::Stored => &["file"],
         }
     }

@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(init: one_thread(), |bytes: &[u8]| {
     };
     let inputs = [Input::new("table", TABLE)];
     if let Ok(found) = pka::predict(&ensemble, &inputs, &options, &limits(), &Progress::default()) {
-        let is_finite = |of: &pka::Prediction| [of.pka, of.sd, of.lower, of.upper].iter().all(|number| number.is_finite());
+        let is_finite = |of: &pka::Prediction| [of.pka, of.sd, of.lower, of.upper].iter().flatten().all(|number| number.is_finite());
         assert!(found.predictions.iter().all(is_finite));
     }
 });

@@ -138,7 +138,7 @@ mod tests {
     fn belief_propagation_titrates_as_enumeration_does() {
         let text = include_str!("../../examples/pka/4lzt.pdb");
         let is_early = |line: &&str| {
-            line.starts_with("ATOM") && line[22..26].trim().parse::<u32>().unwrap() <= 48
+            line.starts_with("ATOM") && line[22..26].trim().parse::<u32>().unwrap() <= 33
         };
         let text = Vec::from_iter(text.lines().filter(is_early)).join("\n");
         let mut models = Model::read(

@@ -47,7 +47,7 @@ def main() -> None:
             reply = client.call("POST" if file else "GET", path, body).expect(200)
             is_json = reply.headers["Content-Type"] == "application/json"
             answer = reply.json() if is_json else reply.body.decode()
-            if is_json:
+            if isinstance(answer, dict):
                 # A structure file's layout is no stored value; its residues' numbers stay.
                 answer.pop("content", None)
             lines.append(json.dumps({"path": path, "body": file or None, "answer": answer}))

@@ -32,6 +32,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+pub use ranker::{Weights, open as open_ranker};
+
 use crate::{Error, Limits, Result};
 
 /// Ranks protein models by free energy, and aggregates pKa predictions.

@@ -12,7 +12,10 @@ use crate::{Error, Result};
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path {
         Some(path) => replace(path, bytes).map_err(Error::io(path.display())),
-        None => match io::stdout().write_all(bytes) {
+        None => match io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush())
+        {
             // `| head` is not a failure.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome.map_err(Error::io("standard output")),

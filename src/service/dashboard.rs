@@ -35,7 +35,14 @@ const BUNDLE: &[(&str, &str)] = embed!("web/dist":
 );
 
 const EXAMPLES: &[(&str, &str)] = embed!("examples":
+    "pka/4lzt.pdb",
     "pka/table.csv",
+    "complex/protease/models/model_1.pdb",
+    "complex/protease/models/model_2.pdb",
+    "complex/protease/models/model_3.pdb",
+    "complex/protease/models/model_4.pdb",
+    "complex/protease/models/model_5.pdb",
+    "complex/protease/native.pdb",
     "ranking/crambin/native.pdb",
     "ranking/crambin/models/model_1.pdb",
     "ranking/crambin/models/model_2.pdb",

@@ -99,9 +99,16 @@ impl Metrics {
     }
 
     pub fn count(&self, answer: &Answer) {
-        if let Answer::Ranking(ranking) = answer {
-            self.decoys.inc_by(ranking.decoys.len() as u64);
-        }
+        let decoys = match answer {
+            Answer::Ranking(ranking) => ranking.decoys.len(),
+            Answer::Rankings(batch) => batch
+                .targets
+                .iter()
+                .map(|target| target.ranking.decoys.len())
+                .sum(),
+            _ => 0,
+        };
+        self.decoys.inc_by(decoys as u64);
     }
 
     pub fn encode(&self, workers: &Workers, unfinished_jobs: usize) -> Result<String> {

@@ -1,14 +1,13 @@
 //! Errors as RFC 9457 problem documents.
 
 use std::fmt::Display;
-use std::io::ErrorKind;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::error::Rejected;
+use crate::error::{ErrorKind, Rejected};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -24,6 +23,9 @@ pub struct Problem {
     pub status: u16,
     /// What was wrong, and what would have been accepted.
     pub detail: String,
+    /// For programs, when the work itself was refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kind: Option<ErrorKind>,
     /// The flag that sets the limit that was passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     limit: Option<Box<str>>,
@@ -39,6 +41,7 @@ impl Problem {
             title: status.canonical_reason().unwrap_or_default().into(),
             status: status.as_u16(),
             detail: detail.to_string(),
+            kind: None,
             limit: None,
             rejected: None,
         }
@@ -91,7 +94,10 @@ impl Problem {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let stated = |status| Self::new(status, &error);
+        let stated = |status| Self {
+            kind: Some(error.kind()),
+            ..Self::new(status, &error)
+        };
         match error {
             Error::Input(_) => stated(StatusCode::UNPROCESSABLE_ENTITY),
             Error::NothingLeft { ref rejected, .. } => Self {
@@ -108,10 +114,9 @@ impl From<Error> for Problem {
 
 impl From<std::io::Error> for Problem {
     fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match error.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-                Self::disk_full()
-            }
+            StorageFull | QuotaExceeded | FileTooLarge => Self::disk_full(),
             _ => Self::internal(error),
         }
     }

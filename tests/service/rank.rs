@@ -308,3 +308,55 @@ fn annotating_is_what_the_command_prints_and_what_a_ranking_job_shows() {
         .post("/v1/annotate?ranker=physics", &Payload::raw(model(1)))
         .refused(400, "predicts no quality");
 }
+
+#[test]
+fn a_folders_files_are_ranked_as_the_command_ranks_the_folder() {
+    let server = Server::start(&[]);
+    let mut files = decoys("run");
+    for name in [
+        "broken.pdb",
+        "log.txt",
+        "plot.png",
+        "config.json",
+        ".hidden/m.pdb",
+    ] {
+        files.push((format!("run/{name}"), "no atoms".into()));
+    }
+    server.folder.write_all(&files);
+    let ranking = server
+        .post("/v1/rank", &Payload::files("decoys", &files))
+        .json();
+    assert_eq!(ranking, server.folder.json("rank run"));
+    assert_eq!(items(&ranking["rejected"]).len(), 1);
+}
+
+#[test]
+fn a_batch_is_ranked_as_the_command_ranks_it_and_opens_into_its_models() {
+    let server = Server::start(&[]);
+    let mut files = super::inputs::targets();
+    files.push(("targets/bad/m.pdb".into(), "no atoms".into()));
+    server.folder.write_all(&files);
+    server.folder.shell("tar -czf targets.tar.gz targets");
+    let archive = std::fs::read(server.folder.path("targets.tar.gz")).unwrap();
+    let expected = server.folder.json("rank targets --each");
+    assert_eq!(items(&expected["targets"]).len(), 2);
+    for payload in [Payload::files("decoys", &files), Payload::raw(archive)] {
+        let job = server.submit("/v1/rank?each", &payload);
+        let batch = server.result(&job).json();
+        assert_eq!(batch["targets"], expected["targets"]);
+        assert_eq!(batch["rejected"][0]["name"], "bad");
+        let table = server.get(&format!("{job}/result?format=tsv")).expect(200);
+        assert_eq!(
+            table.text,
+            server.folder.text("rank targets --each --format tsv")
+        );
+        assert_eq!(table.header("marginal-rejected"), "1");
+
+        let model =
+            |query: &str| server.get(&format!("{job}/models?model=m1.pdb&format=json{query}"));
+        let lddt = |target| model(target).expect(200).json()["residues"][10]["lddt"].clone();
+        assert_ne!(lddt("&target=a"), lddt("&target=b"));
+        model("&target=c").expect(404);
+        model("").refused(400, "`target`");
+    }
+}

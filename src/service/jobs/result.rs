@@ -10,7 +10,7 @@ use crate::service::app::App;
 use crate::service::lanes::{Caller, Size};
 use crate::service::problem::{Problem, Result};
 use crate::service::store::{Job, Status};
-use crate::service::tasks::{Answer, Form, Kind, Remarks, not_offered, respond};
+use crate::service::tasks::{Form, Kind, Remarks, not_offered, rank, respond};
 use crate::service::workers::Meter;
 
 /// The job; or its own problem if it failed, and a 409 if it has no result.
@@ -70,7 +70,7 @@ pub async fn result(app: &App, id: &str, form: Form) -> Result<Response> {
             Ok(whole)
         });
     let whole = whole.await?;
-    let rewrite = move |_: &_| Answer::Ranking(serde_json::from_slice(&whole)?).render(&form);
+    let rewrite = move |_: &_| rank::reread(&job.order.query, &whole)?.render(&form);
     Ok(app
         .workers
         .run(turn, &Meter::default(), rewrite)

@@ -148,6 +148,8 @@ pub async fn get_job_result(
 pub struct ModelParameters {
     /// Its `name` in the ranking
     model: String,
+    /// In a job with `each`: the `name` of its target
+    target: Option<String>,
     /// By default, that of the input. `json` has the file in `content`, and the residues' values
     #[param(value_type = Option<String>)]
     format: Option<Format>,
@@ -174,7 +176,11 @@ pub async fn get_job_model(
     let mut task = app.store.task(&id, &order).await?;
     let size = Size::of_rereading(task.upload.size());
     let _admission = app.workers.lane(size).admit()?;
-    task.plan =
-        tasks::rank::plan_inspection(&mut Query::new(&order.query)?, given.model, given.format)?;
+    task.plan = tasks::rank::plan_inspection(
+        &mut Query::new(&order.query)?,
+        given.target,
+        given.model,
+        given.format,
+    )?;
     submit::compute(&app, task, size).await
 }

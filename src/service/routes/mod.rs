@@ -1,5 +1,6 @@
 //! One file for each resource. A handler's doc comment is its text in the specification.
 
+mod access;
 mod bodies;
 mod evaluate;
 mod health;
@@ -49,5 +50,6 @@ pub fn guarded() -> OpenApiRouter<Shared> {
         .routes(routes!(jobs::cancel_job))
         .routes(routes!(jobs::get_job_result))
         .routes(routes!(jobs::get_job_model))
+        .routes(routes!(access::get_access))
         .routes(routes!(health::metrics))
 }

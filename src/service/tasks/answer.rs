@@ -10,7 +10,7 @@ use crate::error::Rejected;
 use crate::format::json;
 use crate::learn::Evaluation;
 use crate::pka::{Ensemble, Joined, Predictions, Protonation, Study};
-use crate::ranking::{self, Inspection, Packing, Ranking};
+use crate::ranking::{self, Inspection, Packing, Ranking, Rankings};
 use crate::service::problem::{Problem, Result};
 use crate::structure::StructureFile;
 
@@ -70,6 +70,7 @@ impl IntoResponse for Document {
 
 pub enum Answer {
     Ranking(Ranking),
+    Rankings(Rankings),
     Packing(Packing),
     Structure(StructureFile),
     Inspection(Box<Inspection>),
@@ -93,6 +94,9 @@ impl Answer {
             (Self::Ranking(ranking), _) => format
                 .of_ranking()
                 .map(|format| ranking.render(format, form.target.as_deref())),
+            (Self::Rankings(rankings), _) => {
+                format.of_ranking().map(|format| rankings.render(format))
+            }
             (Self::Packing(packing), Format::Json) => Some(json(packing)),
             (Self::Structure(file), Format::Json) => Some(json(file)),
             (Self::Inspection(inspection), Format::Json) => Some(json(inspection)),

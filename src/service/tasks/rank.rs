@@ -28,13 +28,13 @@ pub fn plan(query: &mut Query) -> Result<Plan> {
     let (given, options): (Parameters, RankOptions) = (query.take()?, query.take()?);
     let plan = Plan::new(INTAKE, move |context| {
         let input = input(context, given.sequence.as_deref())?;
-        Ok(Answer::Ranking(ranking::rank(
-            &input,
-            &*context.ranker()?,
-            &options,
-            context.limits,
-            context.progress,
-        )?))
+        let (ranker, limits, progress) = (context.ranker()?, context.limits, context.progress);
+        Ok(match options.each {
+            true => Answer::Rankings(ranking::rank_each(
+                &input, &ranker, &options, limits, progress,
+            )?),
+            false => Answer::Ranking(ranking::rank(&input, &ranker, &options, limits, progress)?),
+        })
     });
     let form = Form {
         format: query.take_format(Format::OF_RANKINGS)?,
@@ -43,9 +43,28 @@ pub fn plan(query: &mut Query) -> Result<Plan> {
     Ok(plan.in_form(form).with_ranker(given.ranker))
 }
 
-/// Looks at one model of the ranking that `query` asked for.
-pub fn plan_inspection(query: &mut Query, model: String, format: Option<Format>) -> Result<Plan> {
+/// The answer to `query` again, from its JSON.
+pub fn reread(query: &str, json: &[u8]) -> Result<Answer> {
+    Ok(match Query::new(query)?.take::<RankOptions>()?.each {
+        true => Answer::Rankings(serde_json::from_slice(json)?),
+        false => Answer::Ranking(serde_json::from_slice(json)?),
+    })
+}
+
+/// Looks at one model of the ranking that `query` asked for; with `each`, of that of `target`.
+pub fn plan_inspection(
+    query: &mut Query,
+    target: Option<String>,
+    model: String,
+    format: Option<Format>,
+) -> Result<Plan> {
     let (given, options): (Parameters, RankOptions) = (query.take()?, query.take()?);
+    if options.each != target.is_some() {
+        return Err(Problem::bad_request(
+            "`target` names one of the targets of a job with `each`, which needs it",
+        ));
+    }
+    let model = target.map_or(model.clone(), |target| format!("{target}/{model}"));
     let plan = Plan::new(INTAKE, move |context| {
         let input = input(context, given.sequence.as_deref())?;
         let found = ranking::inspect(

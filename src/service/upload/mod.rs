@@ -36,6 +36,17 @@ impl SentFile {
             .is_some_and(|rest| rest.starts_with('-'))
     }
 
+    /// A folder arrives as its files, which are then read as the command reads those in a folder.
+    fn is_from_a_folder(&self) -> bool {
+        self.name.contains('/')
+            && match self.field.split('.').next() {
+                Some("decoys" | "targets") => true,
+                // In a folder, a table in JSON would be passed over.
+                Some("files") => !self.name.ends_with(".json"),
+                _ => false,
+            }
+    }
+
     pub fn size(&self) -> u64 {
         self.bytes.end - self.bytes.start
     }
@@ -75,9 +86,13 @@ impl Upload {
     }
 
     pub fn source(&self, sent: &SentFile) -> Source {
-        match self.locate(sent) {
+        let source = match self.locate(sent) {
             Ok(bytes) => Source::bytes(&sent.name, bytes),
             Err(path) => Source::stored(&sent.name, path, sent.bytes.clone()),
+        };
+        match sent.is_from_a_folder() {
+            true => source.found(),
+            false => source,
         }
     }
 

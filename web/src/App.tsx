@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
-import { askForToken, token } from "./api/token";
+import { access, READ_ONLY, useAccess } from "./api/access";
+import { askForToken, isTokenNeeded, signOut, token } from "./api/token";
 import { JobPage } from "./jobs/JobPage";
 import { JobsPage } from "./jobs/JobsPage";
 import { ModelPage } from "./pka/ModelPage";
@@ -27,9 +28,26 @@ function Page({ page, item }: { page: string; item: string }) {
   }
 }
 
+function Account() {
+  if (!token.value && !isTokenNeeded.value) return null;
+  return (
+    <div class="row account">
+      <button class="link" onClick={() => void askForToken("Enter the token to use from now on.")}>
+        {token.value ? "Change token" : "Sign in"}
+      </button>
+      {token.value && (
+        <button class="link" onClick={signOut}>
+          Sign out
+        </button>
+      )}
+    </div>
+  );
+}
+
 export function App() {
   const { page, item } = route.value;
   const place = `${page}/${item}`;
+  useAccess();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(place);
   useEffect(() => {
@@ -52,18 +70,15 @@ export function App() {
             </a>
           ))}
         </nav>
+        <Account />
       </header>
       <main ref={main} tabIndex={-1}>
+        {access.value?.may_write === false && <p class="notice banner">{READ_ONLY}</p>}
         <Page key={place} page={page} item={item} />
       </main>
       <footer>
         <a href="docs/">API manual</a>
         <a href="assets/licences.txt">Libraries and licences</a>
-        {token.value && (
-          <button class="link" onClick={() => void askForToken("Enter the token to use from now on.")}>
-            Change token
-          </button>
-        )}
       </footer>
       <TokenPrompt />
     </>

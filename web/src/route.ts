@@ -13,10 +13,10 @@ addEventListener("hashchange", () => (route.value = read()));
 
 let writing: ReturnType<typeof setTimeout> | undefined;
 
-/** Records a choice in the link without adding to the history. */
-export function setOption(name: string, value: string) {
+/** Records choices in the link without adding to the history. */
+export function setOptions(choices: Record<string, string>) {
   const { page, item } = route.value;
-  const options = new URLSearchParams({ [name]: value });
+  const options = new URLSearchParams(choices);
   const chosen = (route.value = { page, item, options });
   // Browsers ration changes to the address, and a held arrow key would use them up.
   clearTimeout(writing);

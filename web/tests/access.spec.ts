@@ -7,6 +7,9 @@ import { button, card, plot, runExample, table } from "./user.ts";
 
 const EXAMPLES = [
   ["rank", "Rank models"],
+  ["rank", "Rank models", "Example of a complex"],
+  ["rank", "Rank models", "Example of a batch"],
+  ["pka", "From a structure"],
   ["rankers", "Evaluate a ranker"],
   ["rankers", "Train a ranker"],
   ["pka", "Predict"],
@@ -37,8 +40,8 @@ for (const [colorScheme, width] of [
   test(`every page and example is accessible in ${colorScheme} at ${width} pixels`, async ({ page }) => {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme });
-    for (const [at, form] of EXAMPLES) {
-      await runExample(page, at, form);
+    for (const [at, form, label] of EXAMPLES) {
+      await runExample(page, at, form, label);
       await audit(page);
     }
     for (const at of ["rank", "rankers", "rankers/default", "jobs", "pka/example", "pka"]) {

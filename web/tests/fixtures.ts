@@ -1,17 +1,23 @@
 // Each test has the real binary to itself, and fails on any error in the browser's console.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect } from "@playwright/test";
+import { startNginx } from "./nginx.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const BINARY = process.env.MARGINAL ?? `${ROOT}/target/release/marginal`;
 
-interface Fixtures {
+/** What the command prints with `--format json`. */
+export const command = (cwd: string, ...words: string[]): unknown =>
+  JSON.parse(execFileSync(BINARY, [...words, "--format", "json"], { cwd, stdio: "pipe" }).toString());
+
+export interface Fixtures {
+  behindNginx: boolean;
   flags: string[];
   /** The statuses that the test provokes. Chromium logs each as an error. */
   refusals: number[];
@@ -20,6 +26,7 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures>({
+  behindNginx: [false, { option: true }],
   flags: [[], { option: true }],
   refusals: [[], { option: true }],
 
@@ -30,7 +37,7 @@ export const test = base.extend<Fixtures>({
     rmSync(folder, { recursive: true });
   },
 
-  baseURL: async ({ flags, folder }, provide) => {
+  baseURL: async ({ behindNginx, flags, folder }, provide) => {
     const server = spawn(BINARY, [
       "serve",
       "--listen",
@@ -51,13 +58,22 @@ export const test = base.extend<Fixtures>({
       }
       closed.then(() => fail(new Error(`the server stopped:\n${log}`)), fail);
     });
-    await provide(url);
+    const front = behindNginx ? await startNginx(`${ROOT}/deploy/nginx.conf`, folder, url) : undefined;
+    await provide(front?.url ?? url);
+    await front?.stop();
     server.kill("SIGKILL");
     await closed;
   },
 
   watch: [
     async ({ page, baseURL, refusals }, provide) => {
+      // Spares building the binary again after each change to the dashboard.
+      if (process.env.FROM_DISK)
+        await page
+          .context()
+          .route("**/assets/*", (route) =>
+            route.fulfill({ path: `${ROOT}/web/dist${new URL(route.request().url()).pathname}` }),
+          );
       const faults: string[] = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => {

@@ -4,26 +4,30 @@ import { button, card, choose, download, runCurl, runExample, UBIQUITIN } from "
 test.describe(() => {
   test.use({ flags: ["--threads", "1"], refusals: [404] });
 
-  test("a running job shows its progress, and can be cancelled and deleted", async ({ page }) => {
-    await page.goto("/#/rankers");
-    const form = card(page, "Evaluate a ranker");
-    await form.getByText("More options").click();
-    // Thousands of trainings: far longer than the test.
-    await form.getByLabel("Splits").fill("10000");
-    await button(form, "Run an example").click();
-    await expect(card(page, "Working").getByRole("progressbar")).toBeVisible();
-    const link = page.url();
-    await page.getByRole("link", { name: "Jobs" }).click();
-    const job = page.getByRole("listitem").filter({ hasText: "Evaluation" });
-    await button(job, /^Cancel/).click();
-    await expect(job).toContainText("Cancelled");
+  test(
+    "a running job shows its progress, and can be cancelled and deleted",
+    { tag: "@main" },
+    async ({ page }) => {
+      await page.goto("/#/rankers");
+      const form = card(page, "Evaluate a ranker");
+      await form.getByText("More options").click();
+      // Thousands of trainings: far longer than the test.
+      await form.getByLabel("Splits").fill("10000");
+      await button(form, "Run an example").click();
+      await expect(card(page, "Working").getByRole("progressbar")).toBeVisible();
+      const link = page.url();
+      await page.getByRole("link", { name: "Jobs" }).click();
+      const job = page.getByRole("listitem").filter({ hasText: "Evaluation" });
+      await button(job, /^Cancel/).click();
+      await expect(job).toContainText("Cancelled");
 
-    page.once("dialog", (dialog) => void dialog.accept());
-    await button(job, /^Delete/).click();
-    await expect(page.getByText("No jobs yet")).toBeVisible();
-    await page.goto(link);
-    await expect(page.getByRole("alert")).toContainText("job");
-  });
+      page.once("dialog", (dialog) => void dialog.accept());
+      await button(job, /^Delete/).click();
+      await expect(page.getByText("No jobs yet")).toBeVisible();
+      await page.goto(link);
+      await expect(page.getByRole("alert")).toContainText("job");
+    },
+  );
 });
 
 test.describe(() => {

@@ -1,41 +1,58 @@
 import type { Api } from "../src/api/types.ts";
 import { expect, test } from "./fixtures.ts";
-import { button, card, choose, column, dots, download, file, plot, read, TABLE, table } from "./user.ts";
+import {
+  button,
+  card,
+  choose,
+  column,
+  dots,
+  download,
+  file,
+  plot,
+  propka,
+  read,
+  TABLE,
+  table,
+} from "./user.ts";
 
 const ZONE = "Predictions and measurements";
 const METHODS = ["empirical", "learned", "continuum", "dynamics"];
 
-test("a table goes from upload through a fit to downloaded predictions", async ({ page }) => {
-  await page.goto("/#/pka");
-  await choose(page, ZONE, TABLE);
-  const reading = card(page, "How the files were read");
-  await expect(reading).toContainText("96 sites, 73 measured, 4 methods");
-  await expect(reading).toContainText("Not used: burial");
-  await page.getByLabel("Store as").fill("mine");
-  await button(page, "Fit").click();
+test(
+  "a table goes from upload through a fit to downloaded predictions",
+  { tag: "@main" },
+  async ({ page }) => {
+    await page.goto("/#/pka");
+    await choose(page, ZONE, TABLE);
+    const reading = card(page, "How the files were read");
+    await expect(reading).toContainText("96 sites, 73 measured, 4 methods");
+    await expect(reading).toContainText("Not used: burial");
+    await page.getByLabel("Store as").fill("mine");
+    await button(page, "Fit").click();
 
-  const { methods } = JSON.parse(await download(page, "JSON")) as Api["Ensemble"];
-  await expect(column(table(page, "weights"), 1)).toHaveText(METHODS);
-  await expect(column(table(page, "weights"), 2)).toHaveText(
-    methods.map((method) => method.coefficient.toFixed(3)),
-  );
-  await expect(dots(plot(page, "coefficient"))).toHaveCount(4);
-  await expect(plot(page, "inclusion probability").locator("rect")).toHaveCount(4);
+    const { methods } = JSON.parse(await download(page, "JSON")) as Api["Ensemble"];
+    await expect(column(table(page, "weights"), 1)).toHaveText(METHODS);
+    await expect(column(table(page, "weights"), 2)).toHaveText(
+      methods.map((method) => method.coefficient.toFixed(3)),
+    );
+    await expect(dots(plot(page, "coefficient"))).toHaveCount(4);
+    await expect(plot(page, "inclusion probability").locator("rect")).toHaveCount(4);
 
-  await button(page, "Predict with this model").click();
-  await page.getByLabel("Interval").selectOption("95%");
-  await button(page, "Predict").click();
-  await expect(page).toHaveURL(/#\/jobs\//);
-  await page.reload();
-  const { predictions, level } = JSON.parse(await download(page, "JSON")) as Api["Predictions"];
-  expect(level).toBe(0.95);
-  await expect(column(table(page, "predictions"), 5).first()).toHaveText(
-    predictions[0]?.lower.toFixed(2) ?? "?",
-  );
-  await expect(dots(plot(page, "Each site's pKa"))).toHaveCount(96);
-  await expect(dots(plot(page, "Predicted against measured"))).toHaveCount(73);
-  expect((await download(page, "CSV")).trim().split("\n")).toHaveLength(97);
-});
+    await button(page, "Predict with this model").click();
+    await page.getByLabel("Interval").selectOption("95%");
+    await button(page, "Predict").click();
+    await expect(page).toHaveURL(/#\/jobs\//);
+    await page.reload();
+    const { predictions, level } = JSON.parse(await download(page, "JSON")) as Api["Predictions"];
+    expect(level).toBe(0.95);
+    await expect(column(table(page, "predictions"), 5).first()).toHaveText(
+      predictions[0]?.lower?.toFixed(2) ?? "?",
+    );
+    await expect(dots(plot(page, "Each site's pKa"))).toHaveCount(96);
+    await expect(dots(plot(page, "Predicted against measured"))).toHaveCount(73);
+    expect((await download(page, "CSV")).trim().split("\n")).toHaveLength(97);
+  },
+);
 
 test("cross-validation follows the chosen methods, group and costs", async ({ page }) => {
   await page.goto("/#/pka");
@@ -58,11 +75,9 @@ test("cross-validation follows the chosen methods, group and costs", async ({ pa
 });
 
 test("a predictor's file is joined with measurements", async ({ page }) => {
-  const propka =
-    "SUMMARY OF THIS PREDICTION\n       Group      pKa  model-pKa\n   ASP  18 A     3.53       3.80\n   GLU  35 A     6.10       4.50\n";
   await page.goto("/#/pka");
   await choose(page, ZONE, [
-    file("1abc.pka", propka),
+    file("1abc.pka", propka(3.53)),
     file("measured.csv", "site,residue,experimental\nA:18,ASP,2.7\n"),
   ]);
   await expect(card(page, "How the files were read")).toContainText("2 rows of propka output");
@@ -82,6 +97,7 @@ test.describe(() => {
     await page.goto("/#/pka");
     await choose(page, ZONE, file("table.csv", ""));
     await expect(page.getByRole("alert")).toContainText("table.csv");
+    await button(page, "Remove table.csv").click();
     await choose(page, ZONE, file("table.csv", read(TABLE)));
     await expect(card(page, "How the files were read")).toContainText("96 sites");
     await expect(page.getByRole("alert")).toHaveCount(0);

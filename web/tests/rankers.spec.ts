@@ -2,7 +2,9 @@ import type { Api } from "../src/api/types.ts";
 import { expect, ROOT, test } from "./fixtures.ts";
 import { button, card, chooseFolder, column, dots, download, plot, table } from "./user.ts";
 
-test("a ranker is trained, compared, evaluated and deleted", async ({ page }) => {
+test("a ranker is trained, compared, evaluated and deleted", async ({ page, request }) => {
+  const { rankers } = (await (await request.get("/v1/rankers")).json()) as Api["RankerList"];
+  const builtIn = rankers.map(({ name }) => name);
   await page.goto("/#/rankers");
   await chooseFolder(page, "Targets", `${ROOT}/examples/ranking`);
   await page.getByLabel("Store as").fill("mine");
@@ -16,7 +18,7 @@ test("a ranker is trained, compared, evaluated and deleted", async ({ page }) =>
   await expect(page.getByRole("combobox", { name: "Ranker" })).toHaveValue("mine");
 
   await page.getByRole("link", { name: "Rankers" }).click();
-  await expect(page.getByRole("columnheader")).toHaveText(["Weight", "default", "physics", "mine"]);
+  await expect(page.getByRole("columnheader")).toHaveText(["Weight", ...builtIn, "mine"]);
   await page.getByRole("combobox", { name: "Ranker" }).selectOption("mine");
   await button(page, "Evaluate").click();
   await expect(column(table(page, "targets"), 1)).toHaveText([/crambin/, /ubiquitin/]);
@@ -25,5 +27,5 @@ test("a ranker is trained, compared, evaluated and deleted", async ({ page }) =>
   await page.goBack();
   page.once("dialog", (dialog) => void dialog.accept());
   await button(page, "Delete the ranker mine").click();
-  await expect(card(page, "Stored rankers").getByRole("link")).toHaveText(["default", "physics"]);
+  await expect(card(page, "Stored rankers").getByRole("link")).toHaveText(builtIn);
 });

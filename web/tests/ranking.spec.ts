@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import type { Locator } from "@playwright/test";
 import type { Api } from "../src/api/types.ts";
 import { expect, ROOT, test } from "./fixtures.ts";
 import {
@@ -7,9 +6,11 @@ import {
   card,
   choose,
   chooseFolder,
+  colouredPixels,
   column,
   dots,
   download,
+  drop,
   file,
   model,
   plot,
@@ -18,50 +19,45 @@ import {
   UBIQUITIN,
 } from "./user.ts";
 
-/** The pixels that have the strong colours of a cartoon. */
-const colouredPixels = (canvas: Locator) =>
-  canvas.evaluate(async (source: HTMLCanvasElement) => {
-    const copy = new OffscreenCanvas(source.width, source.height).getContext("2d");
-    copy?.drawImage(await createImageBitmap(source), 0, 0);
-    const data = copy?.getImageData(0, 0, source.width, source.height).data ?? new Uint8ClampedArray();
-    return data.filter((red, at) => at % 4 === 0 && Math.abs(red - (data[at + 2] ?? 0)) > 50).length;
-  });
+test(
+  "models go from upload to download, and the result survives a reload",
+  { tag: "@main" },
+  async ({ page }) => {
+    await page.goto("/");
+    await chooseFolder(page, "Models", `${UBIQUITIN}/models`);
+    await choose(page, "Models", file("notes.pdb", "not a structure"));
+    await choose(page, "Native", `${UBIQUITIN}/native.pdb`);
+    await page.getByLabel("Target's name").fill("T0001");
+    await button(page, "Rank").click();
 
-test("models go from upload to download, and the result survives a reload", async ({ page }) => {
-  await page.goto("/");
-  await chooseFolder(page, "Models", `${UBIQUITIN}/models`);
-  await choose(page, "Models", file("notes.pdb", "not a structure"));
-  await choose(page, "Native", `${UBIQUITIN}/native.pdb`);
-  await page.getByLabel("Target's name").fill("T0001");
-  await button(page, "Rank").click();
+    const ranking = JSON.parse(await download(page, "JSON")) as Api["Ranking"];
+    const names = ranking.decoys.map((decoy) => decoy.name);
+    const models = table(page, "models");
+    expect(names).toHaveLength(5);
+    await expect(column(models, 2)).toHaveText(names);
+    await expect(dots(plot(page, "Score against GDT_TS"))).toHaveCount(5);
+    await expect(card(page, "1 file left out")).toContainText(
+      `notes.pdb ${ranking.rejected[0]?.reason ?? "?"}`,
+    );
+    expect((await download(page, "TSV")).trim().split("\n")[1]).toContain(names[0]);
+    expect(await download(page, "CASP QA")).toMatch(/^PFRMAT QA\nTARGET T0001/);
+    expect(await download(page, "Rosetta")).toContain("SCORE:");
 
-  const ranking = JSON.parse(await download(page, "JSON")) as Api["Ranking"];
-  const names = ranking.decoys.map((decoy) => decoy.name);
-  const models = table(page, "models");
-  expect(names).toHaveLength(5);
-  await expect(column(models, 2)).toHaveText(names);
-  await expect(dots(plot(page, "Score against GDT_TS"))).toHaveCount(5);
-  await expect(card(page, "1 file left out")).toContainText(
-    `notes.pdb ${ranking.rejected[0]?.reason ?? "?"}`,
-  );
-  expect((await download(page, "TSV")).trim().split("\n")[1]).toContain(names[0]);
-  expect(await download(page, "CASP QA")).toMatch(/^PFRMAT QA\nTARGET T0001/);
-  expect(await download(page, "Rosetta")).toContain("SCORE:");
+    await button(models, "RMSD (Å)").click();
+    const byRmsd = ranking.decoys.toSorted((a, b) => (a.rmsd ?? 0) - (b.rmsd ?? 0));
+    await expect(column(models, 2)).toHaveText(byRmsd.map((decoy) => decoy.name));
 
-  await button(models, "RMSD (Å)").click();
-  const byRmsd = ranking.decoys.toSorted((a, b) => (a.rmsd ?? 0) - (b.rmsd ?? 0));
-  await expect(column(models, 2)).toHaveText(byRmsd.map((decoy) => decoy.name));
-
-  const third = ranking.decoys[2];
-  await models.getByText(third?.name ?? "?").click();
-  await expect(page).toHaveURL(/model=/);
-  await page.reload();
-  const chosen = card(page, `#3 ${third?.name ?? "?"}`);
-  await expect(chosen.locator("[aria-label=rect] > *")).toHaveCount(76);
-  await expect(card(page, "Energy terms of #3")).toContainText(third?.terms.solvation.toFixed(1) ?? "?");
-  expect(await download(chosen, "PDB")).toMatch(/^ATOM .* CA {2}MET/m);
-  expect(await download(chosen, "mmCIF")).toContain("_atom_site.");
-});
+    const third = ranking.decoys[2];
+    await models.getByText(third?.name ?? "?").click();
+    await expect(page).toHaveURL(/model=/);
+    await page.reload();
+    const chosen = card(page, `#3 ${third?.name ?? "?"}`);
+    await expect(chosen.locator("[aria-label=rect] > *")).toHaveCount(76);
+    await expect(card(page, "Energy terms of #3")).toContainText(third?.terms.solvation.toFixed(1) ?? "?");
+    expect(await download(chosen, "PDB")).toMatch(/^ATOM .* CA {2}MET/m);
+    expect(await download(chosen, "mmCIF")).toContain("_atom_site.");
+  },
+);
 
 for (const [ranker, measure] of [
   ["default", "Quality"],
@@ -91,15 +87,7 @@ test("a dropped archive is ranked, with no plot of accuracy when there is no nat
   const archive = `${folder}/models.tar.gz`;
   execFileSync("tar", ["-czf", archive, "-C", UBIQUITIN, "models"]);
   await page.goto("/");
-  const box = await page.getByRole("group", { name: "Models" }).boundingBox();
-  const drag = {
-    x: (box?.x ?? 0) + 20,
-    y: (box?.y ?? 0) + 20,
-    data: { items: [], files: [archive, `${ROOT}/examples/ranking/crambin`], dragOperationsMask: 1 },
-  };
-  const browser = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"] as const)
-    await browser.send("Input.dispatchDragEvent", { type, ...drag });
+  await drop(page, "Models", archive, `${ROOT}/examples/ranking/crambin`);
   await expect(page.getByRole("listitem").filter({ hasText: "crambin" })).toContainText("6 files");
   await button(page, "Remove crambin").click();
   await button(page, "Rank").click();

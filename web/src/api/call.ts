@@ -4,6 +4,8 @@
 export interface Upload {
   path: string;
   file: Blob;
+  /** The name to give the method in a pKa predictor's file. */
+  method?: string;
 }
 
 export type Query = Record<string, string | boolean | undefined>;
@@ -26,11 +28,13 @@ export function address({ path, query = {} }: Call): string {
   return url.href;
 }
 
+export const fieldOf = (name: string, { method }: Upload) => (method ? `${name}.${method}` : name);
+
 export function body({ parts }: Call): FormData | null {
   if (!parts) return null;
   const form = new FormData();
   for (const [name, part] of Object.entries(parts)) {
-    if (typeof part !== "string") for (const { file, path } of part) form.append(name, file, path);
+    if (typeof part !== "string") for (const one of part) form.append(fieldOf(name, one), one.file, one.path);
     else if (part) form.append(name, part);
   }
   return form;

@@ -1,6 +1,6 @@
 // The shell command that makes a call. Names pass through two syntaxes: curl's -F, then the shell's.
 
-import { address, rootOf, type Call, type Upload } from "./call";
+import { address, fieldOf, rootOf, type Call, type Upload } from "./call";
 
 /** The parts that accept archives, and so can take a folder through tar. */
 const ARCHIVED = ["decoys", "targets"];
@@ -14,7 +14,7 @@ const isInFolder = ({ path }: Upload) => path.includes("/");
 function filePart(name: string, upload: Upload): string {
   // curl would send the last component alone, and folders name structures.
   const rename = isInFolder(upload) ? `;filename=${forCurl(upload.path)}` : "";
-  return `-F ${forShell(`${name}=@${forCurl(asPath(upload.path))}${rename}`)}`;
+  return `-F ${forShell(`${fieldOf(name, upload)}=@${forCurl(asPath(upload.path))}${rename}`)}`;
 }
 
 export function curl(call: Call, needsToken: boolean): string {

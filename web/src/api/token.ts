@@ -6,6 +6,9 @@ const KEY = "marginal-token";
 
 export const token = signal(sessionStorage.getItem(KEY) ?? "");
 
+/** Whether the server has asked for one. */
+export const isTokenNeeded = signal(false);
+
 /** Set while the user is being asked. */
 export const question = signal<{
   reason: string;
@@ -13,8 +16,15 @@ export const question = signal<{
   answer: (token?: string) => void;
 }>();
 
+export function signOut() {
+  sessionStorage.removeItem(KEY);
+  // Nothing that the token fetched stays on the page.
+  location.reload();
+}
+
 /** Whether a token was given. Requests that are refused together share one prompt. */
 export function askForToken(reason: string): Promise<boolean> {
+  isTokenNeeded.value = true;
   if (question.value) return question.value.given;
   const { promise: given, resolve } = Promise.withResolvers<boolean>();
   const answer = (text?: string) => {

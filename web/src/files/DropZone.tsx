@@ -1,13 +1,13 @@
-import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { rootOf, type Upload } from "../api/call";
 import { useTask } from "../api/hooks";
 import { bytes, count } from "../format";
 import { Failure } from "../ui/messages";
-import { chosen, dropped, merged } from "./gather";
+import { chosen, dropped } from "./gather";
+import type { Selection } from "./selection";
 
-const LISTED = 6;
+const LISTED = 10;
 
 function Picker({
   label,
@@ -42,15 +42,17 @@ function Picker({
   );
 }
 
-function Chosen({ state }: { state: Signal<Upload[]> }) {
-  const uploads = state.value;
+function Chosen({ selection, detail }: Pick<Props, "selection" | "detail">) {
+  const [listed, setListed] = useState(LISTED);
+  const uploads = selection.uploads.value;
   const roots = [...Map.groupBy(uploads, rootOf)];
   const size = (some: Upload[]) => bytes(some.reduce((sum, { file }) => sum + file.size, 0));
   return (
     <ul class="list files">
-      {roots.slice(0, LISTED).map(([root, inside]) => (
+      {roots.slice(0, listed).map(([root, inside]) => (
         <li key={root}>
           <span class="grow">{root}</span>
+          {detail?.(root, inside)}
           <small>
             {inside[0]?.path !== root && `${count(inside.length, "file")}, `}
             {size(inside)}
@@ -59,7 +61,7 @@ function Chosen({ state }: { state: Signal<Upload[]> }) {
             type="button"
             class="link"
             aria-label={`Remove ${root}`}
-            onClick={() => (state.value = uploads.filter((upload) => rootOf(upload) !== root))}
+            onClick={() => selection.set(uploads.filter((upload) => rootOf(upload) !== root))}
           >
             Remove
           </button>
@@ -68,10 +70,14 @@ function Chosen({ state }: { state: Signal<Upload[]> }) {
       {roots.length > 1 && (
         <li>
           <small class="grow">
-            {roots.length > LISTED && `and ${roots.length - LISTED} more: `}
             {count(uploads.length, "file")} in all, {size(uploads)}
           </small>
-          <button type="button" class="link" onClick={() => (state.value = [])}>
+          {roots.length > listed && (
+            <button type="button" class="link" onClick={() => setListed(10 * listed)}>
+              Show more
+            </button>
+          )}
+          <button type="button" class="link" onClick={() => selection.set([])}>
             Remove all
           </button>
         </li>
@@ -83,21 +89,25 @@ function Chosen({ state }: { state: Signal<Upload[]> }) {
 interface Props {
   label: string;
   hint: string;
-  state: Signal<Upload[]>;
+  selection: Selection;
+  /** A control beside each file or folder. */
+  detail?: (root: string, inside: Upload[]) => ComponentChildren;
   /** Takes one file, in place of the last. */
   single?: boolean;
   children?: ComponentChildren;
 }
 
-export function DropZone({ label, hint, state, single = false, children }: Props) {
+export function DropZone({ label, hint, selection, detail, single = false, children }: Props) {
   const [isOver, setOver] = useState(false);
   const task = useTask();
+  const { text, undo } = selection.remark.value ?? {};
   const add = (gathering: Upload[] | Promise<Upload[]>) =>
     task.run(async () => {
       const uploads = await gathering;
       if (uploads.length === 0) throw new Error("There were no files in that.");
       if (single && uploads.length > 1) throw new Error(`That is ${uploads.length} files; this takes one.`);
-      state.value = merged(single ? [] : state.value, uploads);
+      if (single) selection.set(uploads);
+      else await selection.add(uploads);
     });
   return (
     <div
@@ -124,7 +134,17 @@ export function DropZone({ label, hint, state, single = false, children }: Props
         {children}
       </div>
       <Failure error={task.error} />
-      {state.value.length > 0 && <Chosen state={state} />}
+      {text && (
+        <p class="notice" role="status">
+          {text}{" "}
+          {undo && (
+            <button type="button" class="link" onClick={() => task.run(undo)}>
+              Keep those too
+            </button>
+          )}
+        </p>
+      )}
+      {selection.uploads.value.length > 0 && <Chosen selection={selection} detail={detail} />}
     </div>
   );
 }

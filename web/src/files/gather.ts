@@ -3,7 +3,10 @@
 import type { Upload } from "../api/call";
 
 /** Such as .DS_Store and .git, which come along inside folders. */
-const isHidden = ({ path }: Upload) => path.includes("/.");
+const HIDDEN = /\/\./;
+/** Predictors leave gigabytes of these in their folders, where the server would pass them over. */
+const BULKY = /\/.*\.(a2m|a3m|ckpt|ffdata|ffindex|h5|hhr|m8|mp4|mrc|pickle|pkl|png|pse|pt|sto)(\.gz)?$/i;
+const isWanted = ({ path }: Upload) => !HIDDEN.test(path) && !BULKY.test(path);
 
 async function walk(entry: FileSystemEntry): Promise<Upload[]> {
   if (entry.isFile) {
@@ -25,19 +28,12 @@ async function walk(entry: FileSystemEntry): Promise<Upload[]> {
 }
 
 export function chosen(files: Iterable<File>): Upload[] {
-  return [...files]
-    .map((file) => ({ path: file.webkitRelativePath || file.name, file }))
-    .filter((upload) => !isHidden(upload));
+  return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file })).filter(isWanted);
 }
 
 /** Must be called during the drop: its items are gone afterwards. */
 export async function dropped(transfer: DataTransfer): Promise<Upload[]> {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (entries.length === 0) return chosen(transfer.files);
-  return (await Promise.all(entries.map(walk))).flat().filter((upload) => !isHidden(upload));
-}
-
-/** A file takes the place of an earlier one at the same path. */
-export function merged(before: Upload[], added: Upload[]): Upload[] {
-  return [...new Map([...before, ...added].map((upload) => [upload.path, upload])).values()];
+  return (await Promise.all(entries.map(walk))).flat().filter(isWanted);
 }

@@ -4,8 +4,9 @@ import { duration, moment } from "../format";
 import { Curl, Downloads } from "../ui/buttons";
 import { Card, Heading } from "../ui/layout";
 import { Await, Failure } from "../ui/messages";
-import { inputs, isActive, jobPath, KINDS, option, title, type Job } from "./kinds";
-import { Result, resultCall } from "./Result";
+import { inputs, isActive, jobPath, KINDS, option, resultCall, title, type Job } from "./kinds";
+import { OptionsUsed } from "./OptionsUsed";
+import { Result } from "./Result";
 import { CancelOrDelete, Status } from "./status";
 
 const repeat = (job: Job) => isActive(job) && 400;
@@ -61,6 +62,7 @@ export function JobPage({ id }: { id: string }) {
           job.finished_at &&
           ` · took ${duration(job.started_at, job.finished_at)}`}
       </Heading>
+      {job && <OptionsUsed job={job} />}
       <Await answer={answer}>{(found) => <Outcome job={found} reload={answer.reload} />}</Await>
     </div>
   );

@@ -24,15 +24,20 @@ export const KINDS: Record<Job["kind"], { name: string; page: string; files: (ty
   pka_table: { name: "pKa table", page: "pka", files: TABLE_FILES },
   pka_fit: { name: "pKa fit", page: "pka", files: TABLE_FILES },
   pka_predict: { name: "pKa predictions", page: "pka", files: TABLE_FILES },
+  pka_protonate: { name: "Titration", page: "pka", files: [JSON_FILE] },
   pka_evaluate: { name: "pKa cross-validation", page: "pka", files: TABLE_FILES },
 };
 
 export const jobPath = (id: string) => member("v1/jobs", id);
+export const resultCall = (job: Job, format: string) => ({
+  path: `${jobPath(job.id)}/result`,
+  query: { format },
+});
 export const isActive = ({ status }: Job) => status === "queued" || status === "running";
 export const option = ({ query }: Job, name: string) => new URLSearchParams(query).get(name);
 
 export function title(job: Job): string {
-  const subject = option(job, "target") ?? option(job, "name") ?? job.model;
+  const subject = job.label ?? option(job, "target") ?? option(job, "name") ?? job.model;
   return KINDS[job.kind].name + (subject ? `: ${subject}` : "");
 }
 

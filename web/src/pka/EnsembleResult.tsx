@@ -3,19 +3,20 @@ import { useMemo } from "preact/hooks";
 import type { Api } from "../api/types";
 import { count, fixed, percent, whole } from "../format";
 import { Figure } from "../plots/Figure";
-import { decimals, filled, numberColumn, textColumn, type Column } from "../ui/columns";
+import { decimals, filled, numberColumn, textColumn, widthOf, type Column } from "../ui/columns";
 import { Select, type Options } from "../ui/fields";
 import { Card, Facts } from "../ui/layout";
 import { Notes } from "../ui/messages";
 import { Table } from "../ui/Table";
+import { UseStored } from "../ui/UseStored";
 import { predictWith } from "./forms";
-import { useModels } from "./inputs";
-import { coefficients, inclusion } from "./weights";
+import { MODELS, useModels } from "./inputs";
+import { formula, ModelTable } from "./ModelTable";
+import { coefficients, inclusion, namesOf } from "./weights";
 
 const precise = { show: decimals(3), highFirst: true };
 
 const WEIGHTS: Column<Api["MethodWeight"]>[] = [
-  textColumn("Name", (weight) => weight.name),
   numberColumn("Coefficient", (weight) => weight.coefficient, precise),
   numberColumn("SD", (weight) => weight.sd, precise),
   numberColumn("Inclusion", (weight) => weight.inclusion_probability, precise),
@@ -32,17 +33,25 @@ export function EnsembleResult({ name, ensemble }: { name: string; ensemble: Api
   const type = useSignal("all");
   const weights = residues[Number(type.value)] ?? ensemble;
   const rows = useMemo(() => [...weights.methods, ...weights.feature_weights], [weights]);
-  const columns = useMemo(() => filled(rows, WEIGHTS), [rows]);
+  const columns = useMemo(
+    () => filled(rows, [textColumn("Name", (weight) => weight.name, widthOf(namesOf(rows))), ...WEIGHTS]),
+    [rows],
+  );
   const forest = useMemo(() => coefficients(weights.methods), [weights]);
   const bars = useMemo(() => inclusion(ensemble.methods), [ensemble]);
   const types: Options = residues.map(({ residue, sites }, index) => [
     String(index),
     `${residue || "No stated type"} (${count(sites, "site")})`,
   ]);
-  const use = useModels().names.includes(name) && (
-    <button class="primary small" onClick={() => predictWith(name)}>
-      Predict with this model
-    </button>
+  const { names } = useModels();
+  const use = (
+    <UseStored
+      label="Predict with this model"
+      collection={MODELS}
+      {...{ name, names }}
+      shown={ensemble}
+      onUse={predictWith}
+    />
   );
   return (
     <>
@@ -68,7 +77,11 @@ export function EnsembleResult({ name, ensemble }: { name: string; ensemble: Api
           about="Thick lines span one posterior standard deviation each way, and thin lines two."
           tools={
             residues.length > 1 && (
-              <Select label="Residue type" state={type} options={[["all", "All"], ...types]} />
+              <Select
+                label="Residue type"
+                state={type}
+                options={[["all", "What all types share"], ...types]}
+              />
             )
           }
         >
@@ -81,12 +94,11 @@ export function EnsembleResult({ name, ensemble }: { name: string; ensemble: Api
           <Figure chart={bars} />
         </Card>
       </div>
+      <Card title="The model" about={formula(ensemble)} tools={use}>
+        <ModelTable ensemble={ensemble} />
+      </Card>
       <div class="columns">
-        <Card
-          title="The model"
-          about={`pKa = ${fixed(weights.intercept, 3)} + the sum of each coefficient × its method's value${weights.feature_weights.length > 0 ? ", plus the features' terms" : ""}.`}
-          tools={use}
-        >
+        <Card title="The plotted coefficients">
           <Table label="weights" rows={rows} columns={columns} height={12} />
         </Card>
         {subsets.length > 0 && (

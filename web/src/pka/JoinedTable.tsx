@@ -3,7 +3,7 @@ import type { Api } from "../api/types";
 import { count, fixed } from "../format";
 import { filled, numberColumn, textColumn } from "../ui/columns";
 import { Scroller } from "../ui/layout";
-import { Notes } from "../ui/messages";
+import { LeftOut, Notes } from "../ui/messages";
 import { Table } from "../ui/Table";
 import { siteColumns } from "./sites";
 
@@ -58,6 +58,7 @@ export function JoinedTable({ table }: { table: Api["Joined"] }) {
         </ul>
       </Scroller>
       <Notes notes={table.notes} />
+      {"rejected" in table && <LeftOut rejected={table.rejected} noun="structure" />}
       <Table label="sites" rows={table.sites} columns={columns} height={5} />
     </>
   );

@@ -6,11 +6,12 @@ import { Figure, type Chart } from "../plots/Figure";
 import { rowIndex } from "../plots/rows";
 import { filled, numberColumn, textColumn, type Column } from "../ui/columns";
 import { Card, Facts } from "../ui/layout";
-import { Notes } from "../ui/messages";
+import { LeftOut, Notes } from "../ui/messages";
 import { Table } from "../ui/Table";
-import { agreement, colourOf, describe, residueKeys, siteColumns } from "./sites";
+import { agreement, colourOf, describe, ifThinned, residueKeys, siteColumns, thinned } from "./sites";
 
 type Prediction = Api["Prediction"];
+type Titrating = Prediction & { pka: number; lower: number; upper: number };
 
 const COLUMNS: Column<Prediction>[] = [
   ...siteColumns<Prediction>(),
@@ -19,11 +20,13 @@ const COLUMNS: Column<Prediction>[] = [
   numberColumn("Lower", (site) => site.lower),
   numberColumn("Upper", (site) => site.upper),
   numberColumn("Measured", (site) => site.experimental),
+  numberColumn("Protonated", (site) => site.protonated, { show: percent }),
+  textColumn("Why none", (site) => site.reason, 200),
   textColumn("Missing methods", (site) => site.missing.join(", "), 170),
 ];
 
-function intervals(predictions: Prediction[]): Chart {
-  const sites = predictions.toSorted((a, b) => a.pka - b.pka);
+function intervals(predictions: Titrating[]): Chart {
+  const sites = thinned(predictions.toSorted((a, b) => a.pka - b.pka));
   const place = { x: rowIndex, y: "pka" };
   return {
     label: "Each site's pKa and its interval",
@@ -33,7 +36,7 @@ function intervals(predictions: Prediction[]): Chart {
       marginLeft: 36,
       insetLeft: 10,
       x: {
-        label: "Sites, from the lowest pKa to the highest",
+        label: `Sites, from the lowest pKa to the highest${ifThinned(predictions)}`,
         labelAnchor: "center",
         labelArrow: "none",
         ticks: [],
@@ -56,7 +59,9 @@ function intervals(predictions: Prediction[]): Chart {
   };
 }
 
-export function PredictionsResult({ result: { predictions, level, notes } }: { result: Api["Predictions"] }) {
+export function PredictionsResult({ result }: { result: Api["Predictions"] }) {
+  const { predictions: all, level, notes } = result;
+  const predictions = useMemo(() => all.filter((site): site is Titrating => site.pka != null), [all]);
   const measured = useMemo(
     () =>
       predictions.flatMap(({ experimental, ...site }) =>
@@ -64,7 +69,7 @@ export function PredictionsResult({ result: { predictions, level, notes } }: { r
       ),
     [predictions],
   );
-  const columns = useMemo(() => filled(predictions, COLUMNS), [predictions]);
+  const columns = useMemo(() => filled(all, COLUMNS), [all]);
   const spread = useMemo(() => intervals(predictions), [predictions]);
   const scatter = useMemo(() => measured.length > 0 && agreement(measured), [measured]);
   const mean = <T,>(sites: T[], of: (site: T) => number) =>
@@ -95,8 +100,10 @@ export function PredictionsResult({ result: { predictions, level, notes } }: { r
         ]}
       />
       <Notes notes={notes} />
+      {/* Results that were stored by the first release lack it. */}
+      {"rejected" in result && <LeftOut rejected={result.rejected} noun="structure" />}
       <Card title="Predictions">
-        <Table label="predictions" rows={predictions} columns={columns} />
+        <Table label="predictions" rows={all} columns={columns} />
       </Card>
       <div class="columns even">
         <Card

@@ -7,7 +7,7 @@ import { Curl, Downloads } from "../ui/buttons";
 import { Chips, TextField, Tick } from "../ui/fields";
 import { Card, More } from "../ui/layout";
 import { Await } from "../ui/messages";
-import { features, measured, methods, nullModel, structure } from "./inputs";
+import { chooseMethods, features, measured, methods, nullModel, structure, toggledMethods } from "./inputs";
 import { JoinedTable } from "./JoinedTable";
 
 function Columns({ table }: { table: Api["Joined"] }) {
@@ -19,15 +19,14 @@ function Columns({ table }: { table: Api["Joined"] }) {
   const inOrder = (names: string[]) => [
     ...new Set([...headers.filter((name) => names.includes(name)), ...names]),
   ];
-  const chosen = methods.value.length > 0 ? methods.value : used;
   const others = inOrder([...features.value, ...unused.map(({ column }) => column)]);
   return (
     <>
       <Chips
         label="Methods"
         names={inOrder([...used, ...numeric])}
-        chosen={chosen}
-        onChange={(some) => (methods.value = some)}
+        chosen={methods.value}
+        onChange={chooseMethods}
       />
       {others.length > 0 && (
         <Chips
@@ -41,19 +40,27 @@ function Columns({ table }: { table: Api["Joined"] }) {
   );
 }
 
-export function Reading({ answer, call }: { answer: Answer<Api["Joined"]>; call: Call }) {
+export function Reading({
+  answer,
+  whole,
+  call,
+}: {
+  answer: Answer<Api["Joined"]>;
+  whole?: Api["Joined"];
+  call: Call;
+}) {
   const csv = { label: "CSV", call: { ...call, query: { ...call.query, format: "csv" } }, file: "table.csv" };
-  const isChosen = methods.value.length + features.value.length > 0;
+  const isChosen = toggledMethods.value.length + features.value.length > 0;
   return (
     <Card title="How the files were read" tools={answer.value && <Downloads downloads={[csv]} />}>
       <div class="stack" aria-busy={answer.loading}>
         <Await answer={answer}>{(table) => <JoinedTable table={table} />}</Await>
       </div>
       <More label="Change how they are read">
-        {answer.value && <Columns table={answer.value} />}
+        {whole && <Columns table={whole} />}
         {isChosen && (
           <div>
-            <button class="small" onClick={() => (methods.value = features.value = [])}>
+            <button class="small" onClick={() => (toggledMethods.value = features.value = [])}>
               Reset the columns
             </button>
           </div>

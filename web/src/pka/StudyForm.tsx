@@ -3,8 +3,8 @@ import type { Api } from "../api/types";
 import { among, plainOptions, Select, TextField } from "../ui/fields";
 import { JobForm } from "../ui/JobForm";
 import { Card, More } from "../ui/layout";
-import { ESTIMATORS } from "./forms";
-import { group, onExample, onFiles, reading } from "./inputs";
+import { estimatorConflict, ESTIMATORS } from "./forms";
+import { files, group, onExample, onFiles, reading } from "./inputs";
 
 const PATH = "v1/pka/evaluate";
 /** As invented as the example's methods. */
@@ -13,7 +13,7 @@ const EXAMPLE_COSTS = "empirical=1,learned=2,continuum=100,dynamics=10000";
 const estimator = signal<Api["Estimator"]>("default");
 const splits = signal("");
 const seed = signal("");
-const classes = signal("");
+const classes = files.tie(signal(""));
 const costs = new Map<string, Signal<string>>();
 
 function costOf(method: string): Signal<string> {
@@ -22,8 +22,8 @@ function costOf(method: string): Signal<string> {
   return cost;
 }
 
-function groupings({ files, methods }: Api["Joined"]): string[] {
-  const columns = files.flatMap((file) =>
+function groupings({ files: read, methods }: Api["Joined"]): string[] {
+  const columns = read.flatMap((file) =>
     file.structure ? ["structure"] : file.columns.filter((column) => column !== file.measured),
   );
   return [...new Set(columns)].filter((column) => column && !methods.includes(column));
@@ -48,6 +48,7 @@ export function StudyForm({ table }: { table?: Api["Joined"] }) {
       <JobForm
         verb="Cross-validate"
         {...onFiles(PATH, query)}
+        conflict={estimatorConflict(estimator.value)}
         example={() => onExample(PATH, { ...common, cost: EXAMPLE_COSTS })}
       >
         <Select label="Estimator" state={estimator} options={ESTIMATORS} />

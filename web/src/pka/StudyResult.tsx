@@ -66,6 +66,7 @@ export function StudyResult({ study }: { study: Api["Study"] }) {
           ],
         ]}
       />
+      {study.conclusion && <Card title="Conclusion" about={study.conclusion} />}
       <Notes notes={study.notes} />
       <div class="columns even">
         <Card

@@ -4,18 +4,25 @@ import { signal } from "@preact/signals";
 import { member } from "../api/call";
 import { send } from "../api/client";
 import type { Api } from "../api/types";
-import { among, plainOptions, Select, Tick, type Options } from "../ui/fields";
+import { Select, Tick, withChosen, type Options } from "../ui/fields";
 import { JobForm } from "../ui/JobForm";
 import { Card, More } from "../ui/layout";
-import { freeName, NameField } from "../ui/Shelf";
-import { MODELS, onExample, onFiles, reading } from "./inputs";
+import { freeName, nameConflict, NameField, namesOf } from "../ui/Shelf";
+import { features, MODELS, onExample, onFiles, reading } from "./inputs";
 
 export const ESTIMATORS: Options<Api["Estimator"]> = [
   ["default", "Default"],
   ["bic", "BIC, as published"],
 ];
 
+export const estimatorConflict = (chosen: Api["Estimator"]) =>
+  chosen === "bic" &&
+  features.value.length > 0 &&
+  "BIC takes no features. Untick them, or choose the default estimator.";
+
 const name = signal("");
+/** Empty for the newest. */
+const model = signal("");
 const estimator = signal<Api["Estimator"]>("default");
 
 export function FitForm({ models }: { models: string[] }) {
@@ -24,7 +31,9 @@ export function FitForm({ models }: { models: string[] }) {
     <Card title="Fit" about="Weighs the methods on the measured sites, and stores the model.">
       <JobForm
         verb="Fit"
+        onStart={() => (model.value = name.value = "")}
         {...onFiles(MODELS, { name: name.value || otherwise, estimator: estimator.value, ...reading.value })}
+        conflict={nameConflict(name.value, models) || estimatorConflict(estimator.value)}
         example={() => onExample(MODELS, { name: freeName("example", models), estimator: estimator.value })}
       >
         <Select label="Estimator" state={estimator} options={ESTIMATORS} />
@@ -34,7 +43,6 @@ export function FitForm({ models }: { models: string[] }) {
   );
 }
 
-const model = signal("");
 const level = signal("0.9");
 const partial = signal(false);
 
@@ -43,29 +51,27 @@ export function predictWith(stored: string) {
   location.hash = "#/pka";
 }
 
-const predictPath = (stored: string) => `${member(MODELS, stored)}/predict`;
+/** No stored name has a space. */
+const BUILT_IN = "Built in: for structures, PROPKA and pKAI";
 
-export function PredictForm({ models }: { models: string[] }) {
+const predictPath = (stored: string) =>
+  stored === BUILT_IN ? "v1/pka/predict" : `${member(MODELS, stored)}/predict`;
+
+export function PredictForm({ models: stored }: { models: Api["StoredFile"][] }) {
+  const newestFirst = stored.toSorted((a, b) => (b.stored_at ?? "").localeCompare(a.stored_at ?? ""));
+  const models = namesOf(newestFirst);
+  const chosen = model.value || (models[0] ?? BUILT_IN);
   const { measured, structure } = reading.value;
   const query = { level: level.value, partial: partial.value, measured, structure };
-  const job = onFiles(predictPath(among(model.value, models) ?? "NAME"), query);
+  const job = onFiles(predictPath(chosen), query);
   const example = async () => {
     if (!models.includes("example")) await send(await onExample(MODELS, { name: "example" }));
     return onExample(predictPath("example"), { level: level.value });
   };
   return (
-    <Card title="Predict" about="Gives every site one pKa and an interval, from a stored model.">
-      <JobForm
-        verb="Predict"
-        call={job.call}
-        lacking={job.lacking || (models.length === 0 && "Fit a model first.")}
-        example={example}
-      >
-        <Select
-          label="Model"
-          state={model}
-          options={models.length > 0 ? plainOptions(models) : [["", "None yet: fit one first"]]}
-        />
+    <Card title="Predict" about="Gives every site one pKa and an interval.">
+      <JobForm verb="Predict" {...job} example={example}>
+        <Select label="Model" state={model} options={withChosen([...models, BUILT_IN], chosen)} />
         <Select
           label="Interval"
           state={level}

@@ -42,8 +42,21 @@ export function describe({ site, residue, pka, lower, upper, experimental }: Pre
   return `${site} ${residue ?? ""}\nPredicted ${fixed(pka)}${interval}${measured}`;
 }
 
+/** More marks than this show no more, and stall the page. */
+const MOST_MARKS = 1500;
+
+/** Evenly spaced ones, if there are too many to draw. */
+export function thinned<T>(sites: T[]): T[] {
+  const step = Math.ceil(sites.length / MOST_MARKS);
+  return sites.filter((_, index) => index % step === 0);
+}
+
+export const ifThinned = (sites: unknown[]) =>
+  sites.length > MOST_MARKS ? ` (1 site in ${Math.ceil(sites.length / MOST_MARKS)} is drawn)` : "";
+
 /** Predicted against measured, on equal axes. Every site must have a measurement. */
-export function agreement(sites: Predicted[]): Chart {
+export function agreement(all: Predicted[]): Chart {
+  const sites = thinned(all);
   const values = sites.flatMap(({ pka, lower, upper, experimental }) => [
     lower ?? pka,
     upper ?? pka,
@@ -61,7 +74,7 @@ export function agreement(sites: Predicted[]): Chart {
       height: Math.min(width, 400),
       marginLeft: 36,
       grid: true,
-      x: { label: "Measured pKa", labelAnchor: "center", labelArrow: "none", domain },
+      x: { label: `Measured pKa${ifThinned(all)}`, labelAnchor: "center", labelArrow: "none", domain },
       y: { label: "Predicted pKa", labelArrow: "none", domain },
       color: { type: "identity" },
       marks: [

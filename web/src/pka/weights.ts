@@ -9,7 +9,7 @@ import { byRow, rowIndex as y } from "../plots/rows";
 
 type Weight = Api["MethodWeight"];
 
-const namesOf = (weights: Weight[]) => weights.map((weight) => weight.name);
+export const namesOf = (weights: { name: string }[]) => weights.map((weight) => weight.name);
 
 export function coefficients(weights: Weight[]): Chart {
   const whisker = (sds: number, strokeWidth: number) =>

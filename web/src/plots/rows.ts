@@ -6,12 +6,12 @@ const FONT_SIZE = 12;
 /** Lays a plot out with one row for each name. Marks give a row by its index, as names may repeat. */
 export function byRow(names: string[], width: number, { marks = [], x }: PlotOptions): PlotOptions {
   const longest = names.reduce((most, name) => Math.max(most, name.length), 0);
-  const marginLeft = Math.min(0.4 * width, 20 + 7.5 * longest);
+  const marginLeft = Math.min(0.55 * width, 20 + 7.5 * longest);
   const axis = axisY({
     tickSize: 0,
     tickFormat: (index: number) => names[index],
     lineWidth: (marginLeft - 12) / FONT_SIZE,
-    textOverflow: "ellipsis",
+    textOverflow: "ellipsis-middle",
     label: null,
   });
   return {

@@ -1,20 +1,15 @@
 import type { Api } from "../api/types";
 import { fixed, percent } from "../format";
+import type { Job } from "../jobs/kinds";
 import { decimals, numberColumn, textColumn, type Column } from "../ui/columns";
 import { Card, Facts, type Fact } from "../ui/layout";
 import { LeftOut } from "../ui/messages";
 import { Table } from "../ui/Table";
+import { Comparison } from "./Comparison";
+import { MEASURES } from "./measures";
 
 type Target = Api["TargetResult"];
 type Protocol = Api["ProtocolRow"];
-
-const MEASURES = [
-  ["native_rank", "Native's rank", "1 is best"],
-  ["gdt_ts_loss", "GDT_TS loss", "The best model's GDT_TS less the pick's, in points of 100"],
-  ["rmsd_loss", "RMSD loss (Å)", "The pick's RMSD less the closest model's"],
-  ["pearson", "Pearson", "With GDT_TS; higher is better"],
-  ["spearman", "Spearman", "With GDT_TS; higher is better"],
-] as const;
 
 const TARGETS: Column<Target>[] = [
   textColumn("Target", (target) => target.name),
@@ -42,7 +37,7 @@ const estimate = (label: string, { mean, lower, upper }: Api["Estimate"]): Fact 
   `95% interval ${fixed(lower)} to ${fixed(upper)}`,
 ];
 
-export function EvaluationResult({ evaluation }: { evaluation: Api["Evaluation"] }) {
+export function EvaluationResult({ evaluation, job }: { evaluation: Api["Evaluation"]; job: Job }) {
   const { means, targets, protocol, residue_quality: residues } = evaluation;
   return (
     <>
@@ -56,6 +51,7 @@ export function EvaluationResult({ evaluation }: { evaluation: Api["Evaluation"]
           estimate("GDT_TS loss (of 100)", means.gdt_ts_loss),
           estimate("RMSD loss (Å)", means.rmsd_loss),
           estimate("Spearman with GDT_TS", means.spearman),
+          means.dockq_loss && estimate("DockQ loss", means.dockq_loss),
           residues && [
             "Residues' quality",
             `r = ${fixed(residues.pearson)}`,
@@ -69,6 +65,7 @@ export function EvaluationResult({ evaluation }: { evaluation: Api["Evaluation"]
       >
         <Table label="targets" rows={targets} columns={TARGETS} height={15} />
       </Card>
+      <Comparison own={evaluation} job={job} />
       {protocol && (
         <Card
           title="Over random splits"

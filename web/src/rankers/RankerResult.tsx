@@ -7,7 +7,8 @@ import { BLUE } from "../plots/palette";
 import { rankWith } from "../ranking/RankPage";
 import { Card, Facts } from "../ui/layout";
 import { LeftOut } from "../ui/messages";
-import { useRankers } from "./stored";
+import { UseStored } from "../ui/UseStored";
+import { RANKERS, useRankers } from "./stored";
 import { Weights } from "./Weights";
 
 function lossCurve(losses: number[]): Chart {
@@ -41,10 +42,14 @@ export function RankerResult({ name, ranker }: { name: string; ranker: Api["Rank
   const { names } = useRankers();
   const losses = training?.loss_curve;
   const chart = useMemo(() => losses?.length && lossCurve(losses), [losses]);
-  const use = names.includes(name) && (
-    <button class="primary small" onClick={() => rankWith(name)}>
-      Rank with this ranker
-    </button>
+  const use = (
+    <UseStored
+      label="Rank with this ranker"
+      collection={RANKERS}
+      {...{ name, names }}
+      shown={ranker}
+      onUse={rankWith}
+    />
   );
   return (
     <>

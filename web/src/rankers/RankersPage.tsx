@@ -25,7 +25,7 @@ export function RankersPage() {
       <DropZone
         label="Targets"
         hint="Drop folders or archives. A target is a folder with its models and a file named native, such as native.pdb."
-        state={targets}
+        selection={targets}
       />
       <div class="columns even">
         <EvaluateForm rankers={names} />

@@ -1,22 +1,24 @@
 // Training and evaluating, which take the same targets.
 
 import { signal } from "@preact/signals";
-import type { Call, Upload } from "../api/call";
+import type { Call } from "../api/call";
 import type { Api } from "../api/types";
 import { exampleFiles } from "../examples";
-import { among, plainOptions, Select, TextField, Tick } from "../ui/fields";
+import { Selection } from "../files/selection";
+import { Select, TextField, Tick, withChosen } from "../ui/fields";
 import { JobForm, orSample } from "../ui/JobForm";
 import { Card, More } from "../ui/layout";
-import { freeName, NameField } from "../ui/Shelf";
+import { freeName, nameConflict, NameField } from "../ui/Shelf";
 import { RANKERS } from "./stored";
 
-export const targets = signal<Upload[]>([]);
+export const targets = new Selection();
 
 function onTargets(path: string, query: Call["query"]) {
   return {
-    call: { path, query, parts: { targets: orSample(targets.value, "targets.tar.gz") } },
+    call: { path, query, parts: { targets: orSample(targets.uploads.value, "targets.tar.gz") } },
     example: async () => ({ path, query, parts: { targets: await exampleFiles("ranking") } }),
-    lacking: targets.value.length === 0 && "Add some targets first, or run the example.",
+    selection: targets,
+    lacking: targets.uploads.value.length === 0 && "Add some targets first, or run the example.",
   };
 }
 
@@ -27,7 +29,7 @@ const seed = signal("");
 
 export function EvaluateForm({ rankers }: { rankers: string[] }) {
   const query = {
-    ranker: among(ranker.value, rankers),
+    ranker: ranker.value,
     pool: pool.value,
     splits: splits.value,
     seed: seed.value,
@@ -38,7 +40,7 @@ export function EvaluateForm({ rankers }: { rankers: string[] }) {
       about="How often it puts the native first, and how close its pick comes to the best model."
     >
       <JobForm verb="Evaluate" {...onTargets("v1/evaluate", query)}>
-        <Select label="Ranker" state={ranker} options={plainOptions(rankers)} />
+        <Select label="Ranker" state={ranker} options={withChosen(rankers, ranker.value)} />
         <More label="More options">
           <Tick label="Use the pool's consensus" state={pool} />
           <div class="fields">
@@ -67,7 +69,7 @@ export function TrainForm({ rankers }: { rankers: string[] }) {
   const otherwise = freeName("trained", rankers);
   const query = {
     name: name.value || otherwise,
-    from: among(from.value, rankers),
+    from: from.value,
     fit: fit.value,
     loss: loss.value,
     truth: truth.value,
@@ -82,9 +84,15 @@ export function TrainForm({ rankers }: { rankers: string[] }) {
       title="Train a ranker"
       about="Learns weights that suit your kind of models, and stores them under a name."
     >
-      <JobForm verb="Train" {...job} example={example}>
+      <JobForm
+        verb="Train"
+        {...job}
+        onStart={() => (name.value = "")}
+        conflict={nameConflict(name.value, rankers)}
+        example={example}
+      >
         <div class="fields">
-          <Select label="Start from" state={from} options={plainOptions(rankers)} />
+          <Select label="Start from" state={from} options={withChosen(rankers, from.value)} />
           <NameField state={name} otherwise={otherwise} />
         </div>
         <More label="More options">
@@ -112,6 +120,7 @@ export function TrainForm({ rankers }: { rankers: string[] }) {
               options={[
                 ["gdt-ts", "GDT_TS"],
                 ["rmsd", "RMSD"],
+                ["dockq", "DockQ, for complexes"],
               ]}
             />
           </div>

@@ -6,5 +6,5 @@ export const RANKERS = "v1/rankers";
 
 export function useRankers() {
   const answer = useGet<Api["RankerList"]>({ path: RANKERS });
-  return { answer, names: answer.value ? namesOf(answer.value.rankers) : ["default"] };
+  return { answer, names: namesOf(answer.value?.rankers) };
 }

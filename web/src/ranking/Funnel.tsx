@@ -5,6 +5,7 @@ import { Figure, type Chart } from "../plots/Figure";
 import { BLUE } from "../plots/palette";
 import { filled, type Column } from "../ui/columns";
 import { Card } from "../ui/layout";
+import { Switch } from "../ui/Switch";
 import { ACCURACIES, type Decoy } from "./columns";
 
 /** A few clashing models can score so badly that the rest would share one line of pixels. */
@@ -59,14 +60,10 @@ export function Funnel({
   const limit = useMemo(() => ceiling(decoys), [decoys]);
   const chart = useMemo(() => accuracy && funnel(decoys, accuracy, limit), [decoys, accuracy, limit]);
   const x = accuracy?.value(selected);
+  const names = accuracies.map(({ label }) => label);
+  const choose = (name: string) => setAccuracy(accuracies[names.indexOf(name)]);
   const tools = (
-    <div class="switch" role="group" aria-label="Measure of accuracy">
-      {accuracies.map((one) => (
-        <button key={one.label} aria-pressed={one === accuracy} onClick={() => setAccuracy(one)}>
-          {one.label}
-        </button>
-      ))}
-    </div>
+    <Switch label="Measure of accuracy" names={names} chosen={accuracy?.label} onChange={choose} />
   );
   return (
     <Card title="Score against accuracy" tools={tools}>

@@ -1,18 +1,25 @@
 import { useMemo } from "preact/hooks";
 import type { Api } from "../api/types";
 import { fixed, percent, whole } from "../format";
-import { route, setOption } from "../route";
+import { route, setOptions } from "../route";
 import { Card, Facts } from "../ui/layout";
 import { LeftOut } from "../ui/messages";
 import { Table } from "../ui/Table";
 import { decoyColumns, type Decoy } from "./columns";
 import { Funnel } from "./Funnel";
+import { Interfaces } from "./Interfaces";
 import { ModelCard } from "./ModelCard";
 import { Terms } from "./Terms";
 
-const select = (decoy: Decoy) => setOption("model", decoy.name);
+interface Props {
+  ranking: Api["Ranking"];
+  job: string;
+  /** Its name, in a batch. */
+  target?: string;
+}
 
-export function RankingResult({ ranking, job }: { ranking: Api["Ranking"]; job: string }) {
+export function RankingResult({ ranking, job, target }: Props) {
+  const select = (decoy: Decoy) => setOptions({ ...(target && { target }), model: decoy.name });
   const { decoys, rejected } = ranking;
   const columns = useMemo(() => decoyColumns(decoys), [decoys]);
   const [best] = decoys;
@@ -27,6 +34,11 @@ export function RankingResult({ ranking, job }: { ranking: Api["Ranking"]; job: 
       <Facts
         facts={[
           ["Ranked first", best.name, `score ${fixed(best.score)}, P(best) ${percent(best.probability)}`],
+          best.interface_quality != null && [
+            "Its interface",
+            fixed(best.interface_quality),
+            best.dockq == null ? "predicted DockQ" : `predicted DockQ; the true one is ${fixed(best.dockq)}`,
+          ],
           best.quality != null && ["Its quality", fixed(best.quality), "predicted Cα lDDT"],
           best.gdt_ts != null && [
             "Its GDT_TS",
@@ -54,8 +66,9 @@ export function RankingResult({ ranking, job }: { ranking: Api["Ranking"]; job: 
           </Card>
           {hasNative && <Funnel decoys={decoys} selected={selected} onSelect={select} />}
         </div>
-        <ModelCard job={job} decoy={selected} />
+        <ModelCard job={job} target={target} decoy={selected} />
       </div>
+      <Interfaces decoy={selected} />
       <Terms decoy={selected} best={best} />
       {leftOut}
     </>

@@ -1,13 +1,17 @@
 import type { Api } from "../api/types";
 import { percent } from "../format";
-import { decimals, filled, numberColumn, textColumn } from "../ui/columns";
+import { decimals, filled, numberColumn, textColumn, widthOf } from "../ui/columns";
 
 export type Decoy = Api["Decoy"];
 
 const higherIsBetter = { highFirst: true, show: decimals(3) };
+const predictorsOwn = { ...higherIsBetter, about: "The predictor's own" };
+
+const DOCKQ = numberColumn<Decoy>("DockQ", (decoy) => decoy.dockq, higherIsBetter);
 
 /** How close a model is to the native. */
 export const ACCURACIES = [
+  DOCKQ,
   numberColumn<Decoy>("GDT_TS", (decoy) => decoy.gdt_ts, { ...higherIsBetter, width: 82 }),
   numberColumn<Decoy>("RMSD (Å)", (decoy) => decoy.rmsd, { about: "Over Cα atoms" }),
   numberColumn<Decoy>("lDDT", (decoy) => decoy.lddt, { ...higherIsBetter, about: "Over Cα atoms" }),
@@ -18,7 +22,6 @@ export const ACCURACIES = [
 const scoreDigits = (decoys: Decoy[]) => (decoys.some((decoy) => Math.abs(decoy.score) >= 100) ? 1 : 3);
 
 export function decoyColumns(decoys: Decoy[]) {
-  const longest = decoys.reduce((most, decoy) => Math.max(most, decoy.name.length), 12);
   const isAnyPartial = decoys.some((decoy) => decoy.coverage < 1);
   return filled<Decoy>(decoys, [
     numberColumn("#", (decoy) => decoy.rank, {
@@ -26,7 +29,7 @@ export function decoyColumns(decoys: Decoy[]) {
       about: "Rank",
       width: 30 + 7 * String(decoys.length).length,
     }),
-    textColumn("Model", (decoy) => decoy.name, Math.min(280, 28 + 8.5 * longest)),
+    textColumn("Model", (decoy) => decoy.name, Math.min(280, widthOf(decoys.map((decoy) => decoy.name)))),
     numberColumn("Score", (decoy) => decoy.score, {
       show: decimals(scoreDigits(decoys)),
       about: "Lower is better",
@@ -36,13 +39,24 @@ export function decoyColumns(decoys: Decoy[]) {
       ...higherIsBetter,
       about: "Expected similarity to the truth",
     }),
+    numberColumn("Interface", (decoy) => decoy.interface_quality, {
+      ...higherIsBetter,
+      about: "Predicted DockQ",
+    }),
+    DOCKQ,
+    numberColumn("ipTM", (decoy) => decoy.confidence?.iptm, predictorsOwn),
+    numberColumn("ipSAE", (decoy) => decoy.confidence?.ipsae, {
+      ...higherIsBetter,
+      about: "From the predictor's PAE",
+    }),
     numberColumn("Quality", (decoy) => decoy.quality, { ...higherIsBetter, about: "Predicted Cα lDDT" }),
+    numberColumn("pLDDT", (decoy) => decoy.confidence?.plddt, predictorsOwn),
     numberColumn("P(best)", (decoy) => decoy.probability, {
       highFirst: true,
       show: percent,
       about: "Probability that it is the best of these",
     }),
-    ...ACCURACIES,
+    ...ACCURACIES.filter((column) => column !== DOCKQ),
     numberColumn("Coverage", (decoy) => (isAnyPartial ? decoy.coverage : null), {
       highFirst: true,
       show: percent,

@@ -1,27 +1,38 @@
-import { line, pointerX, rect, ruleY, tip } from "@observablehq/plot";
+import { line, pointerX, rect, ruleX, ruleY, text, tip } from "@observablehq/plot";
 import { fixed } from "../format";
 import type { Chart } from "../plots/Figure";
-import { shadingFor, type Residue } from "./shading";
+import type { Key } from "../plots/palette";
+import { BY_QUALITY, type Residue, type Shading } from "./shading";
 
 /** A clash can cost hundreds of kT, and would flatten every other bar. */
 const HIGHEST_BAR = 15;
 
-/** Quality or free energy along the sequence, with the true lDDT where it is comparable. */
-export function profile(residues: Residue[]): Chart {
-  const { label, value, colour, describe, keys, domain } = shadingFor(residues);
-  const hasTruth = domain !== undefined && residues.some((residue) => residue.lddt != null);
+/** What is drawn over the quality, where the model has it. */
+const LINES = [
+  ["True lDDT", "currentColor", ({ lddt }: Residue) => lddt],
+  ["pLDDT", "var(--pink)", ({ plddt }: Residue) => plddt],
+] as const;
+
+/** A value along the sequence, and beside quality the true lDDT and the predictor's own. */
+export function profile(residues: Residue[], shading: Shading): Chart {
+  const { label, value, colour, describe, keys, domain } = shading;
+  const lines = LINES.filter(([, , of]) => shading === BY_QUALITY && residues.some((one) => of(one) != null));
+  const starts = residues.filter(({ chain }, index) => residues[index - 1]?.chain !== chain);
+  const chains = starts.length > 1 ? starts : [];
   const y = (residue: Residue) => Math.min(value(residue), HIGHEST_BAR);
   const isCut = residues.some((residue) => value(residue) > HIGHEST_BAR);
   const title = (residue: Residue) =>
-    describe(residue) + (residue.lddt == null ? "" : `\nTrue lDDT: ${fixed(residue.lddt)}`);
+    [describe(residue), ...lines.map(([name, , of]) => `${name}: ${fixed(of(residue))}`)].join("\n");
   // A missing value breaks the line where the model lacks residues.
-  const truth = residues.flatMap(({ position, lddt }, index) => [
-    ...(residues[index - 1]?.position === position - 1 ? [] : [[position, NaN]]),
-    [position, lddt ?? NaN],
-  ]);
+  const points = (of: (typeof LINES)[number][2]) =>
+    residues.flatMap((residue, index) => [
+      ...(residues[index - 1]?.position === residue.position - 1 ? [] : [[residue.position, NaN]]),
+      [residue.position, of(residue) ?? NaN],
+    ]);
+  const start = ({ position }: Residue) => position - 0.5;
   return {
     label: `${label} along the sequence`,
-    keys: hasTruth ? [...keys, ["True lDDT", "currentColor", "line"]] : keys,
+    keys: [...keys, ...lines.map(([name, stroke]): Key => [name, stroke, "line"])],
     options: () => ({
       height: 170,
       marginLeft: 34,
@@ -50,7 +61,18 @@ export function profile(residues: Residue[]): Chart {
           shapeRendering: "crispEdges",
         }),
         ruleY([0], { strokeOpacity: 0.4 }),
-        hasTruth ? line(truth, { strokeWidth: 1.25 }) : null,
+        ...lines.map(([, stroke, of]) => line(points(of), { stroke, strokeWidth: 1.5 })),
+        ruleX(chains.slice(1), { x: start, strokeDasharray: "3 3" }),
+        text(chains, {
+          x: start,
+          text: "chain",
+          frameAnchor: "bottom",
+          textAnchor: "start",
+          dx: 3,
+          dy: -3,
+          stroke: "var(--surface)",
+          fill: "currentColor",
+        }),
         tip(residues, pointerX({ x: "position", y, title })),
       ],
     }),

@@ -6,6 +6,7 @@ import type { Api } from "../api/types";
 import { moment } from "../format";
 import { DeleteButton, Downloads } from "./buttons";
 import { TextField } from "./fields";
+import { isTaken } from "./wording";
 
 export const namesOf = (files: Api["StoredFile"][] = []) => files.map((file) => file.name);
 
@@ -14,6 +15,8 @@ export function freeName(stem: string, taken: string[]): string {
   for (let copy = 2; taken.includes(name); copy++) name = `${stem}-${copy}`;
   return name;
 }
+
+export const nameConflict = (name: string, taken: string[]) => taken.includes(name) && isTaken(name);
 
 export function NameField({ state, otherwise }: { state: Signal<string>; otherwise: string }) {
   return (

@@ -71,7 +71,8 @@ export function Table<Row>({ label, rows, columns, height = 10, selected, onSele
   const drawn = shown.slice(first, first + height + 2 * SPARE_ROWS);
   const spacer = (count: number) =>
     count > 0 && <tr aria-hidden="true" style={{ height: count * ROW_HEIGHT }} />;
-  const widths = columns.map((column) => column.width);
+  // On a phone, a long name must leave room for the number beside it.
+  const widths = columns.map(({ width, isText }) => (isText ? `min(${width}px, 42vw)` : `${width}px`));
 
   return (
     <div class="stack tight">
@@ -105,7 +106,7 @@ export function Table<Row>({ label, rows, columns, height = 10, selected, onSele
           aria-activedescendant={
             place >= first && place < first + drawn.length ? `${id}-${place}` : undefined
           }
-          style={{ minWidth: widths.reduce((sum, width) => sum + width) }}
+          style={{ minWidth: `calc(${widths.join(" + ")})` }}
           onKeyDown={onKeyDown}
         >
           <thead>
@@ -114,7 +115,7 @@ export function Table<Row>({ label, rows, columns, height = 10, selected, onSele
                 <th
                   key={index}
                   class={column.isText ? undefined : "number"}
-                  style={{ width: column.width }}
+                  style={{ width: widths[index] }}
                   aria-sort={
                     order?.label === column.label
                       ? order.descending

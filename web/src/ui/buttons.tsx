@@ -1,6 +1,7 @@
 // Buttons that make a call and show its failure.
 
 import { useState } from "preact/hooks";
+import { access } from "../api/access";
 import type { Call } from "../api/call";
 import { download, send } from "../api/client";
 import { curl } from "../api/curl";
@@ -50,8 +51,12 @@ export function DeleteButton({ verb, what, path, onDone }: DeleteProps) {
   const task = useTask();
   const act = () => {
     if (verb === "Delete" && !confirm(`Delete ${what}? This cannot be undone.`)) return;
-    task.run(() => send({ method: "DELETE", path }).then(onDone));
+    // DELETE would also cancel, but would delete the result of a job that has just ended.
+    const call: Call =
+      verb === "Delete" ? { method: "DELETE", path } : { method: "POST", path: `${path}/cancel` };
+    task.run(() => send(call).then(onDone));
   };
+  if (!access.value?.may_write) return null;
   return (
     <>
       <button type="button" class="small" aria-label={`${verb} ${what}`} onClick={act}>

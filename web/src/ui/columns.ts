@@ -34,9 +34,13 @@ export function numberColumn<Row>(
   value: (row: Row) => Maybe<number>,
   { show = fixed, ...style }: NumberStyle<Row> = {},
 ): Column<Row> {
-  const width = Math.min(170, Math.max(64, 30 + 7.5 * label.length));
+  const width = Math.min(520, Math.max(64, 30 + 7.5 * label.length));
   return { label, width, isText: false, value, text: (row) => show(value(row)), ...style };
 }
+
+/** Room for the longest of these texts. */
+export const widthOf = (texts: string[]) =>
+  Math.min(520, 28 + 8 * texts.reduce((most, text) => Math.max(most, text.length), 12));
 
 export const decimals = (digits: number) => (value: Maybe<number>) => fixed(value, digits);
 

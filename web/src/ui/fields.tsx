@@ -79,6 +79,9 @@ export const plainOptions = (values: string[]): Options => values.map((value) =>
 /** The value, if it is still among the options; otherwise the first of them. */
 export const among = (value: string, options: string[]) => (options.includes(value) ? value : options[0]);
 
+/** A choice stays on show when its list has failed to load or has lost it, so that no other is used unasked. */
+export const withChosen = (names: string[], chosen: string) => plainOptions([...new Set([...names, chosen])]);
+
 export function Select<T extends string>({
   label,
   hint,

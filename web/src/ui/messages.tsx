@@ -6,10 +6,13 @@ import type { Answer } from "../api/hooks";
 import type { Api } from "../api/types";
 import { count } from "../format";
 import { Card, Scroller } from "./layout";
+import { explain, inPageWords } from "./wording";
 
 /** The server's messages put options' names in backticks. */
 const withCode = (message: string) =>
-  message.split(/`([\w-]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+  inPageWords(message)
+    .split(/`([\w-]+)`/)
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 
 function Reasons({ rejected }: { rejected: Api["Rejected"][] }) {
   return (
@@ -29,7 +32,7 @@ export function Failure({ error, children }: { error?: Error; children?: Compone
   if (!error) return null;
   return (
     <div class="notice failure" role="alert">
-      <p>{withCode(error.message)}</p>
+      <p>{withCode(explain(error))}</p>
       {error instanceof Refusal && error.rejected.length > 0 && <Reasons rejected={error.rejected} />}
       {children}
     </div>

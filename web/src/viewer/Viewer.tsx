@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Api } from "../api/types";
+import type { Paint } from "./paint";
 import type { Scene } from "./scene";
-import { shadingFor, type Residue } from "./shading";
 
 const KEYS: Record<string, (scene: Scene) => void> = {
   ArrowLeft: (scene) => scene.turn(-15, "vy"),
@@ -12,32 +12,40 @@ const KEYS: Record<string, (scene: Scene) => void> = {
   "-": (scene) => scene.zoom(1 / 1.2),
 };
 
-export function Viewer({ model, highlighted }: { model: Api["Inspection"]; highlighted?: Residue }) {
+interface Props {
+  file: Api["StructureFile"];
+  name: string;
+  paint: Paint;
+  /** A residue's key. */
+  highlighted?: string;
+}
+
+export function Viewer({ file, name, paint, highlighted }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const [scene, setScene] = useState<Scene>();
   const [failed, setFailed] = useState(false);
-  const [pointed, setPointed] = useState<Residue>();
+  const [pointed, setPointed] = useState<string>();
 
   useEffect(() => {
     import("./scene")
       .then(({ sceneIn }) => host.current && setScene(sceneIn(host.current)))
       .catch(() => setFailed(true));
   }, []);
-  useEffect(() => scene?.show(model, setPointed), [scene, model]);
+  useEffect(() => scene?.show(file, setPointed), [scene, file]);
+  useEffect(() => scene?.paint(paint), [scene, file, paint]);
   useEffect(() => scene?.highlight(highlighted), [scene, highlighted]);
 
   if (failed)
     return (
       <p class="empty">The 3D view could not start. It needs WebGL; the model can still be downloaded.</p>
     );
-  const { label, describe } = shadingFor(model.residues);
   return (
     <div class="viewer">
       <div
         ref={host}
         class="scene"
         role="application"
-        aria-label={`3D view of ${model.name}, coloured by ${label}. Arrow keys turn it; plus and minus zoom.`}
+        aria-label={`3D view of ${name}, coloured by ${paint.label}. Arrow keys turn it; plus and minus zoom.`}
         tabIndex={0}
         onKeyDown={(event) => {
           const act = KEYS[event.key];
@@ -46,7 +54,7 @@ export function Viewer({ model, highlighted }: { model: Api["Inspection"]; highl
           act(scene);
         }}
       />
-      <small>{pointed ? describe(pointed) : "Drag to turn, scroll to zoom"}</small>
+      <small>{paint.describe(pointed ?? "") ?? "Drag to turn, scroll to zoom"}</small>
       <button class="small" onClick={() => scene?.fit()}>
         Recentre
       </button>

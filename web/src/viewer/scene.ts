@@ -3,10 +3,12 @@
 import type * as Library from "3dmol";
 import bundled from "3dmol/build/3Dmol-min.js";
 import type { Api } from "../api/types";
-import { keyOf, residueKey, shadingFor, type Residue } from "./shading";
+import { residueKey, type Paint } from "./paint";
 
 const { createViewer } = bundled as typeof Library;
 const UNSCORED = "#9aa4b2";
+
+const keyOf = (atom: Library.AtomSpec) => residueKey(atom.chain, atom.resi, atom.icode);
 
 export class Scene {
   readonly element = document.createElement("div");
@@ -24,31 +26,31 @@ export class Scene {
     this.#viewer.setHoverDuration(60);
   }
 
-  show({ content, format, residues }: Api["Inspection"], onPoint: (residue?: Residue) => void) {
+  show({ content, format }: Api["StructureFile"], onPoint: (key?: string) => void) {
     const viewer = this.#viewer;
-    const { colour } = shadingFor(residues);
-    const scored = new Map(residues.map((residue) => [keyOf(residue), residue]));
-    const keyOfAtom = (atom: Library.AtomSpec) => residueKey(atom.chain, atom.resi, atom.icode);
-    const residueOf = (atom: Library.AtomSpec) => scored.get(keyOfAtom(atom));
-    const colorfunc = (atom: Library.AtomSpec) => {
-      const residue = residueOf(atom);
-      return residue ? colour(residue) : UNSCORED;
-    };
     viewer.clear();
-    this.#atoms = Map.groupBy(viewer.addModel(content, format).selectedAtoms({}), keyOfAtom);
-    viewer.setStyle({}, { cartoon: { colorfunc, arrows: true } });
+    this.#atoms = Map.groupBy(viewer.addModel(content, format).selectedAtoms({}), keyOf);
     viewer.setHoverable(
       {},
       true,
-      (atom: Library.AtomSpec) => onPoint(residueOf(atom)),
+      (atom: Library.AtomSpec) => onPoint(keyOf(atom)),
       () => onPoint(),
     );
     viewer.resize();
     this.fit();
   }
 
-  highlight(residue?: Residue) {
-    const atom = residue && this.#atoms.get(keyOf(residue))?.find((one) => one.atom === "CA");
+  paint({ cartoon, sticks }: Paint) {
+    const colours = (of?: Map<string, string>) => (atom: Library.AtomSpec) =>
+      of?.get(keyOf(atom)) ?? UNSCORED;
+    const predicate = (atom: Library.AtomSpec) => sticks?.has(keyOf(atom)) ?? false;
+    this.#viewer.setStyle({}, { cartoon: { colorfunc: colours(cartoon), arrows: true } });
+    this.#viewer.addStyle({ predicate }, { stick: { colorfunc: colours(sticks), radius: 0.3 } });
+    this.#viewer.render();
+  }
+
+  highlight(key = "") {
+    const atom = this.#atoms.get(key)?.find((one) => one.atom === "CA");
     this.#viewer.removeAllShapes();
     if (atom) {
       const { x = 0, y = 0, z = 0 } = atom;

@@ -63,12 +63,26 @@ pub struct Turn {
     pub caller: Caller,
     _permit: OwnedSemaphorePermit,
     _running: Counted,
+    stopping: Arc<Semaphore>,
+}
+
+/// So many small computations may be on their way to stopping without holding up their lane.
+const MOST_STOPPING: usize = 4;
+
+impl Turn {
+    /// For cancelled work, which cannot stop in the middle of a large model.
+    pub fn step_aside(&mut self) {
+        if let Ok(permit) = self.stopping.clone().try_acquire_owned() {
+            self._permit = permit;
+        }
+    }
 }
 
 pub struct Lane {
     size: Size,
     admissions: Arc<Semaphore>,
     turns: Arc<Semaphore>,
+    stopping: Arc<Semaphore>,
     /// Jobs join the line one at a time, so that a request never waits behind a whole backlog.
     turnstile: Mutex<()>,
     pub waiting: Gauge,
@@ -81,6 +95,11 @@ impl Lane {
             size,
             admissions: Arc::new(Semaphore::new(admissions)),
             turns: Arc::new(Semaphore::new(turns)),
+            stopping: Arc::new(Semaphore::new(if size == Size::Small {
+                MOST_STOPPING
+            } else {
+                0
+            })),
             turnstile: Mutex::new(()),
             waiting: Gauge::default(),
             running: Gauge::default(),
@@ -109,6 +128,7 @@ impl Lane {
             caller,
             _permit: permit.expect("the semaphore is never closed"),
             _running: Counted::new(&self.running),
+            stopping: self.stopping.clone(),
         }
     }
 

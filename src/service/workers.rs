@@ -120,7 +120,7 @@ impl Workers {
                     .unwrap_or_else(|panic| Err(panicked(panic)))
             });
             lock(&idle).push(pool);
-            // Abandoned work keeps its turn until here, when it has really stopped.
+            // Abandoned work is counted until here, when it has really stopped.
             drop((work, turn));
             let _ = sender.send(outcome);
         });
@@ -158,6 +158,7 @@ impl<T> Attempt<T> {
 impl<T> Drop for Attempt<T> {
     fn drop(&mut self) {
         self.progress.cancel();
+        lock(&self.turn).step_aside();
     }
 }
 
@@ -197,6 +198,33 @@ mod tests {
         tokio::time::timeout(Duration::from_secs(60), wait)
             .await
             .expect("it never came about");
+    }
+
+    #[tokio::test]
+    async fn abandoned_work_that_is_slow_to_stop_holds_up_no_small_work() {
+        let workers = Arc::new(Workers::new(1, 1));
+        let gate = Arc::new(std::sync::Barrier::new(3));
+        let callers = [(); 2].map(|()| {
+            let (workers, gate) = (workers.clone(), gate.clone());
+            tokio::spawn(
+                async move { workers.compute(Size::Small, move |_| Ok(gate.wait())).await },
+            )
+        });
+        until(|| {
+            Size::ALL
+                .iter()
+                .map(|&size| workers.lane(size).running.get())
+                .sum::<i64>()
+                == 2
+        })
+        .await;
+        callers.iter().for_each(|caller| caller.abort());
+        let small = tokio::time::timeout(
+            Duration::from_secs(60),
+            workers.compute(Size::Small, |_| Ok(7)),
+        );
+        assert_eq!(small.await.unwrap().unwrap(), 7);
+        gate.wait();
     }
 
     #[tokio::test]

@@ -36,7 +36,7 @@ def ours(letters: str) -> tuple[dict[tuple[int, int], float], float]:
 torch.set_num_threads(1)
 model = EsmModel.from_pretrained(folder, attn_implementation="eager").eval()
 tokenizer = EsmTokenizer.from_pretrained(folder)
-_, digest_seconds = ours("A")
+digest_seconds = min(ours("A")[1] for _ in range(2))
 print(f"checking the digest of a named folder: {digest_seconds:.2f} s")
 for length in map(int, lengths or ["76", "300"]):
     letters = ((UBIQUITIN + CRAMBIN) * 9)[:length]

@@ -363,6 +363,8 @@ class Scoring(Record):
     "The score is the total cost over the target's length to this power."
     complex_factor: float | None
     "In a complex the read-out is multiplied by this, so that its interfaces count for more than its folds."
+    pools_by_score: bool
+    "Whether `pool` weighs its candidates by their scores, rather than by their qualities."
     reference: dict[str, Features]
     "Each amino acid's mean features in crystal structures, for `mixed`."
     network: Networks | None
@@ -747,10 +749,12 @@ class Features(Record):
     "The log-odds of its amino acid in its surroundings; 0 without a network."
     pair: float
     "The log-odds of its amino acid with each distant neighbour's, summed; 0 without a network."
+    standing: float
+    "Its lDDT by the judges of order; 0 without them."
     contact: float
     "Its part in the agreement with a language model's contacts; 0 without one."
     interface: float
-    "1 less the predicted DockQ of a complex, the same for every residue; 0 for a single chain."
+    "About -ln(predicted DockQ), summed over the joins of a complex, the same for every residue; 0 for a single chain."
     binding: float
     "The free energy of binding, with each residue's share capped, likewise."
 
@@ -760,6 +764,8 @@ class Networks(Record):
     pairs: Network
     judges: list[Network]
     "Their predictions are averaged."
+    order_judges: list[Network]
+    "Judges that give `standing`, for a ranker whose best order within one target does not come from its best prediction of lDDT."
     plddt_share: float
     "Where a residue has a pLDDT, so much of its quality is that, and the rest the judges'."
     interface_judges: list[Network]

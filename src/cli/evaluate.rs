@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Folders or archives of targets. A target is a folder with a file native.* and its decoys
     #[arg(required = true, value_name = "DIR")]
     targets: Vec<PathBuf>,
-    /// `default`, `physics` or a ranker file
+    /// `default`, `physics`, `esm` or a ranker file
     #[arg(long, default_value = "default")]
     ranker: String,
     #[command(flatten)]

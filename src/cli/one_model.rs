@@ -9,7 +9,7 @@ pub struct OneModel {
     /// Which model, if the file holds several: its number, or its name in a ranking
     #[arg(long)]
     pub model: Option<String>,
-    /// `default`, `physics` or a ranker file
+    /// `default`, `physics`, `esm` or a ranker file
     #[arg(long, default_value = "default")]
     pub ranker: String,
     /// Write to this file; `.pdb` or `.cif` sets the format [default: standard output, as the input]

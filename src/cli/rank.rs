@@ -19,7 +19,7 @@ use crate::{Limits, Result};
 pub struct Arguments {
     #[command(flatten)]
     models: Models,
-    /// `default`, `physics` or a ranker file
+    /// `default`, `physics`, `esm` or a ranker file
     #[arg(long, default_value = "default")]
     ranker: String,
     /// The true structure, to report RMSD, GDT_TS, TM-score and lDDT against

@@ -37,6 +37,9 @@ pub struct Arguments {
     /// Keep this ranker's encoder and pair potential, which take most of the time
     #[arg(long, value_name = "RANKER")]
     reuse: Option<String>,
+    /// Also keep, for `default`, that ranker's order within a target. The printed figures are without it
+    #[arg(long, requires = "reuse")]
+    keep_order: bool,
     #[command(flatten)]
     options: RebuildOptions,
     #[command(flatten)]
@@ -70,9 +73,8 @@ pub fn run(arguments: &Arguments, limits: &Limits) -> Result<()> {
         targets: sources(&arguments.targets),
         complexes: sources(&arguments.complexes),
         labels: sources(&arguments.labels),
-        reused: reused
-            .as_ref()
-            .and_then(|ranker| ranker.scoring().network.as_ref()),
+        reused: reused.as_ref().map(|ranker| ranker.scoring()),
+        keeps_order: arguments.keep_order,
         store: &arguments.weights.store(),
         checkpoints: arguments.checkpoints.clone().or(own.clone()),
     };

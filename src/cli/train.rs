@@ -18,7 +18,7 @@ pub struct Arguments {
     /// Folders or archives of targets. A target is a folder with a file native.* and its decoys
     #[arg(required = true, value_name = "DIR")]
     targets: Vec<PathBuf>,
-    /// The ranker to start from: `default`, `physics` or a ranker file
+    /// The ranker to start from: `default`, `physics`, `esm` or a ranker file
     #[arg(long, default_value = "default", value_name = "RANKER")]
     from: String,
     #[command(flatten)]

@@ -21,12 +21,12 @@ use crate::text::parameter_rows;
 pub(super) const CROWD_RADIUS: f32 = 14.0;
 pub(super) const LARGEST_CROWD: usize = 1500;
 /// Discrete rotamers seldom meet a bond's length, so its well is this wide, in ångströms.
-const BOND_WIDTH: f32 = 0.7;
+const BOND_WIDTH: f32 = 0.6;
 const COVALENT_DEPTH: f32 = 6.0;
 /// Repulsion begins this far inside a bond's length; for an atom that cannot bond, at this distance.
 const BOND_SLACK: f32 = 0.3;
 const METAL_RADIUS: f32 = 2.8;
-const STIFFNESS: f32 = 4.0;
+const STIFFNESS: f32 = 12.0;
 /// A bonded side chain's atoms come closer than their radii allow to the atoms around the one
 /// that it bonds to, as a histidine does to a haem's ring. Those within this reach count for little.
 const CROWDED_REACH: f32 = 3.2;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::statistics::{Estimate, mean, pearson, spearman};
-use super::targets::{self, Target};
+use super::targets::Target;
 use crate::ranking::{Ranker, pool};
 use crate::sequence::Sequence;
 use crate::{Progress, Result};
@@ -70,19 +70,10 @@ pub(crate) fn measure_with(
     if !pooled {
         return Ok(alone);
     }
-    let trace = |(example, &score): (&targets::Example, &f64)| {
-        pool::Trace::new(
-            &example.placed,
-            &example.scored,
-            score,
-            ranker.quality(&example.placed, &example.scored.total),
-        )
-    };
-    let traces: Vec<_> = target
+    let traces = target
         .list(false)
         .iter()
-        .zip(&scores[1..])
-        .map(trace)
+        .map(|decoy| pool::Trace::new(ranker, &decoy.placed, &decoy.scored))
         .collect();
     let sequence = Sequence::of(&target.examples[0].placed.backbone);
     let pooled: Vec<f64> = std::iter::once(0.0)

@@ -19,6 +19,15 @@ pub(crate) const OVERLAP: f32 = 2.5;
 /// from: one clash would otherwise outweigh an interface.
 pub(crate) const SHARE_CAP: f32 = 1.0;
 
+/// A predicted DockQ is given this much more before its logarithm is taken.
+const LEAST_QUALITY: f64 = 0.01;
+
+/// What an interface of this predicted DockQ costs: from 0 for a perfect one to 4.6 for none. On a
+/// logarithmic scale even a doubtful interface is far better than chains that do not meet.
+pub(crate) fn surprise(quality: f64) -> f64 {
+    ((1.0 + LEAST_QUALITY) / (quality + LEAST_QUALITY)).ln()
+}
+
 /// How a model's residues fall into chains.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assembly {
@@ -234,6 +243,19 @@ impl Bindings {
                     / (self.chain_count - 1) as f64
             }
         }
+    }
+
+    /// The [`surprise`] of each join that [`mean`](Self::mean) counts, summed; and that of no
+    /// interface again for each overlap.
+    pub fn cost(&self) -> f64 {
+        let joins = if self.partners.is_some() {
+            1
+        } else {
+            self.chain_count - 1
+        } as f64;
+        let saving = self.mean(|binding| surprise(0.0) - surprise(binding.quality.unwrap_or(0.0)));
+        let overlapping = self.pairs.iter().filter(|pair| pair.overlaps()).count();
+        joins * (surprise(0.0) - saving) + overlapping as f64 * surprise(0.0)
     }
 
     /// The predicted DockQ. Chains that pass through one another count against it even where

@@ -57,9 +57,11 @@ features! {
     identity,
     /// The log-odds of its amino acid with each distant neighbour's, summed; 0 without a network.
     pair,
+    /// Its lDDT by the judges of order; 0 without them.
+    standing: serde(skip_serializing_if = "is_zero"),
     /// Its part in the agreement with a language model's contacts; 0 without one.
     contact: serde(skip_serializing_if = "is_zero"),
-    /// 1 less the predicted DockQ of a complex, the same for every residue; 0 for a single chain.
+    /// About -ln(predicted DockQ), summed over the joins of a complex, the same for every residue; 0 for a single chain.
     interface: serde(skip_serializing_if = "is_zero"),
     /// The free energy of binding, with each residue's share capped, likewise.
     binding: serde(skip_serializing_if = "is_zero"),

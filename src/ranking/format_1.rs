@@ -50,6 +50,7 @@ impl BareWeights {
             decode_halves(text, network.parameters_mut()).map(|()| network)
         };
         Some(Networks {
+            order_judges: Vec::new(),
             plddt_share: 0.0,
             interface_judges: Vec::new(),
             language_model: None,
@@ -66,6 +67,7 @@ impl BareWeights {
     /// `networks` in format 1, if that can hold them. Their digest is taken in this form.
     pub fn of(networks: &Networks) -> Option<Self> {
         if !networks.interface_judges.is_empty()
+            || !networks.order_judges.is_empty()
             || networks.language_model.is_some()
             || networks.plddt_share != 0.0
         {

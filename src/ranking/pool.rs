@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::placed::Placed;
 use super::pool_interfaces::{self, Footprint};
+use super::ranker::Ranker;
 use super::score::Scored;
 use crate::compare::Reference;
 use crate::sequence::Sequence;
@@ -42,13 +43,15 @@ pub(crate) struct Trace {
     /// Cα atoms, by position in the target; NaN where absent.
     points: Vec<Vec3>,
     score: f64,
-    quality: Option<f64>,
+    /// In units of quality.
+    merit: Option<f64>,
     /// Of a complex, from a ranker that judges interfaces.
     footprint: Option<Footprint>,
 }
 
 impl Trace {
-    pub fn new(placed: &Placed, scored: &Scored, score: f64, quality: Option<f64>) -> Self {
+    pub fn new(ranker: &Ranker, placed: &Placed, scored: &Scored) -> Self {
+        let score = ranker.score(placed, &scored.total);
         let mut points = vec![Vec3::NAN; placed.target_length];
         for (residue, &position) in placed.backbone.residues.iter().zip(&placed.positions) {
             points[position] = residue.ca;
@@ -74,7 +77,10 @@ impl Trace {
             footprint,
             points,
             score,
-            quality,
+            merit: match ranker.scoring().pools_by_score {
+                true => Some(-TEMPERATURE * score),
+                false => ranker.quality(placed, &scored.total),
+            },
         }
     }
 
@@ -225,13 +231,13 @@ fn distinct<'a>(
     Ok((pairs, kept))
 }
 
-/// Quality, or for a ranker without it, the order of the scores spread over a like range.
+/// For a ranker without quality, they are the order of the scores spread over a like range.
 fn merits(references: &[&Trace]) -> Vec<f64> {
     let standing = |k: usize| -0.2 * k as f64 / references.len() as f64;
     references
         .iter()
         .enumerate()
-        .map(|(k, trace)| trace.quality.unwrap_or(standing(k)))
+        .map(|(k, trace)| trace.merit.unwrap_or(standing(k)))
         .collect()
 }
 

@@ -19,7 +19,7 @@ use crate::structure::AminoAcid;
 use crate::{Error, Progress, Result};
 
 const FORMAT_VERSION: u32 = 2;
-pub const BUILT_IN: [&str; 2] = ["default", "physics"];
+pub const BUILT_IN: [&str; 3] = ["default", "physics", "esm"];
 /// The names that no stored ranker may take. Later built-in names give way to one that has them.
 pub const RESERVED: [&str; 2] = ["default", "physics"];
 
@@ -52,6 +52,9 @@ pub struct Scoring {
     /// In a complex the read-out is multiplied by this, so that its interfaces count for more than its folds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub complex_factor: Option<f64>,
+    /// Whether `pool` weighs its candidates by their scores, rather than by their qualities.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pools_by_score: bool,
     /// Each amino acid's mean features in crystal structures, for `mixed`.
     pub reference: BTreeMap<String, Features>,
     /// The networks that predict quality.
@@ -163,7 +166,10 @@ impl Ranker {
             LazyLock::new(|| load("default", include_str!("../../data/default.json")));
         static PHYSICS: LazyLock<Arc<Ranker>> =
             LazyLock::new(|| load("physics", include_str!("../../data/physics.json")));
+        static ESM: LazyLock<Arc<Ranker>> =
+            LazyLock::new(|| load("esm", include_str!("../../data/esm.json")));
         match name {
+            "esm" => Some(ESM.clone()),
             "default" => Some(DEFAULT.clone()),
             "physics" => Some(PHYSICS.clone()),
             _ => None,

@@ -133,10 +133,8 @@ impl Ranker {
         scored.total = Features::total(&scored.residues);
         if let Some(bindings) = &scored.bindings {
             let length = assembly.length as f64;
-            scored.total.interface = length
-                * scored
-                    .interface_quality
-                    .map_or(0.0, |quality| 1.0 - quality);
+            scored.total.interface =
+                length * scored.interface_quality.map_or(0.0, |_| bindings.cost());
             scored.total.binding =
                 length * bindings.mean(|binding| binding.capped_free_energy(&weights).into());
         }
@@ -199,6 +197,11 @@ impl Ranker {
                 .map(|r| &scoring.reference[r.amino_acid.name()]),
         );
         let excess = total.plus(-1.0, &usual.under(&scoring.field.weight_array()));
+        // Judges of order know only how the models of one sequence differ.
+        let excess = Features {
+            standing: excess.quality,
+            ..excess
+        };
         scoring.cost(placed, &excess) / placed.backbone.len() as f64
     }
 }

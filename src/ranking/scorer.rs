@@ -228,7 +228,7 @@ impl<'a> Scorer<'a> {
         let trace = self
             .options
             .pool
-            .then(|| pool::Trace::new(&placed, &scored, decoy.score, decoy.quality));
+            .then(|| pool::Trace::new(self.ranker, &placed, &scored));
         Ok((decoy, trace))
     }
 

@@ -3,7 +3,10 @@
 mod archives;
 mod binding;
 mod chains;
+mod cheats;
+mod complexes;
 mod each;
+mod esm;
 mod input;
 mod learning;
 mod mutated;

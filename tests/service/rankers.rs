@@ -95,7 +95,7 @@ fn put_replaces_and_the_next_ranking_uses_the_new_file() {
         .put("/v1/rankers/ours", &variant(&server, 2.0))
         .expect(200);
     assert_ne!(digest(), first);
-    assert_eq!(names(&server), ["default", "physics", "ours"]);
+    assert_eq!(names(&server), ["default", "physics", "esm", "ours"]);
     server
         .post(
             "/v1/rankers?name=ours",
@@ -148,5 +148,5 @@ fn nothing_is_stored_from_a_bad_request() {
             &Payload::files("targets", &decoys("lonely")),
         )
         .refused(422, "native");
-    assert_eq!(names(&server), ["default", "physics"]);
+    assert_eq!(names(&server), ["default", "physics", "esm"]);
 }

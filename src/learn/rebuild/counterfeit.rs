@@ -28,9 +28,7 @@ pub(super) enum Trick {
     Spoiled,
     /// Shrunk, to make more contacts.
     Squeezed,
-    /// One long helix or strand.
-    Rod,
-    /// A repeat of a few amino acids, on the fold or on a rod.
+    /// A repeat of a few amino acids, on the fold or on one long helix or strand.
     Repeat,
 }
 
@@ -79,8 +77,8 @@ impl Counterfeit {
                 }
                 Self::new(other, &truth)
             }
-            Trick::Rod | Trick::Repeat => {
-                if trick == Trick::Rod || random.random_bool(0.6) {
+            Trick::Repeat => {
+                if random.random_bool(0.6) {
                     straighten(&mut other, random);
                 }
                 Self::new(other, &truth)

@@ -14,6 +14,7 @@ use super::inputs::{Group, standardised, without_confidence};
 use super::validate::InterfaceValidation;
 use crate::learn::evaluate::InterfaceAccuracy;
 use crate::network::{Matrix, Network, add_scaled, sigmoid};
+use crate::ranking::binding::surprise;
 use crate::ranking::networks::interface::{self, DOCKQ, InterfaceEvidence, LDDT, REGIONS};
 use crate::ranking::networks::{Networks, evidence, judge};
 use crate::ranking::{Loss, Optimiser};
@@ -32,20 +33,20 @@ const LIST: usize = 4;
 const POSED_VISITS: f64 = 0.125;
 /// How much each residue's lDDT counts beside DockQ. It says which part of a wrong interface is wrong.
 const LDDT_WEIGHT: f32 = 1.0;
-/// Inputs are jittered by up to so many standard deviations: each value, and each input over a whole
+/// Inputs are jittered by up to so many standard deviations: each value, and each input but pLDDT over a whole
 /// interface. What tells one program's models from another's is mostly such a shift.
 const NOISE: f32 = 1.1;
 const SHIFT: f32 = 0.45;
 /// The true probability of being best is softmax(DockQ × this), so near ties are no one's loss.
 const SHARPNESS: f64 = 30.0;
 
-/// DockQ says little of the folds, but they must still count for this share of their usual weight.
-const LEAST_FACTOR: f64 = 0.1;
+/// What the folds' score counts for in a complex. With more, the picks' DockQ falls.
+pub(super) const FOLD_FACTOR: f64 = 0.1;
 
 pub(super) struct Learned {
     pub judges: Vec<Network>,
-    /// Of the folds' score, and of the predicted DockQ.
-    pub weights: [f64; 2],
+    /// Of the interfaces' cost.
+    pub weight: f64,
     pub validation: Vec<InterfaceValidation>,
 }
 
@@ -109,48 +110,43 @@ pub(super) fn learn(courses: &[Course], without: Option<Group>, run: &Run) -> Re
     };
     let predictions: Vec<Vec<[f64; 2]>> = real.par_iter().map(predict).collect();
     Ok(Learned {
-        weights: weights(&real, &predictions)?,
+        weight: weight(&real, &predictions)?,
         validation: validate(&real, &predictions),
         judges,
     })
 }
 
-/// The weights of the folds' score and of the predicted DockQ that best give each model's probability of being best.
-fn weights(courses: &[&Course], predictions: &[Vec<[f64; 2]>]) -> Result<[f64; 2]> {
-    let at = |point: &[f64]| {
-        [
-            LEAST_FACTOR + (1.0 - LEAST_FACTOR) * f64::from(sigmoid(point[0] as f32)),
-            point[1].min(4.0).exp(),
-        ]
-    };
-    let found = Optimiser::Lbfgs.minimise(vec![0.0, 2.0], 50, |point| {
-        let ([factor, weight], mut sums) = (at(point), [0.0; 3]);
-        let steepness = (factor - LEAST_FACTOR) * (1.0 - factor) / (1.0 - LEAST_FACTOR);
+/// The weight of the interface's cost that best gives each model's probability of being best.
+fn weight(courses: &[&Course], predictions: &[Vec<[f64; 2]>]) -> Result<f64> {
+    let at = |point: &[f64]| point[0].min(4.0).exp();
+    let found = Optimiser::Lbfgs.minimise(vec![0.0], 50, |point| {
+        let (mut loss, mut gradient) = (0.0, 0.0);
         for (course, predicted) in courses.iter().zip(predictions) {
-            let models = || {
+            let costs = || predicted.iter().map(|dockq| at(point) * surprise(dockq[1]));
+            let scores = Vec::from_iter(
                 course
                     .lessons
                     .iter()
-                    .zip(predicted)
-                    .map(|(lesson, dockq)| (lesson.fold_score, dockq[1]))
-            };
-            let scores =
-                Vec::from_iter(models().map(|(fold, dockq)| factor * fold - weight * dockq));
+                    .zip(costs())
+                    .map(|(lesson, cost)| FOLD_FACTOR * lesson.fold_score + cost),
+            );
             let ideal = Vec::from_iter(
                 course
                     .lessons
                     .iter()
                     .map(|lesson| -SHARPNESS * f64::from(lesson.dockq)),
             );
-            let (loss, derivatives) = Loss::CrossEntropy.of(&scores, &ideal);
-            sums[2] += loss;
-            for ((fold, dockq), derivative) in models().zip(derivatives) {
-                sums[0] += derivative * fold * steepness;
-                sums[1] -= derivative * dockq * weight;
-            }
+            let (own, derivatives) = Loss::CrossEntropy.of(&scores, &ideal);
+            loss += own;
+            gradient += costs()
+                .zip(derivatives)
+                .map(|(cost, derivative)| cost * derivative)
+                .sum::<f64>();
         }
-        let [by_factor, by_weight, loss] = sums.map(|sum| sum / courses.len() as f64);
-        Ok((loss, vec![by_factor, by_weight]))
+        Ok((
+            loss / courses.len() as f64,
+            vec![gradient / courses.len() as f64],
+        ))
     })?;
     Ok(at(&found.point))
 }
@@ -190,7 +186,7 @@ fn gradient(judge: &Network, course: &Course, random: &mut ChaCha8Rng) -> Vec<f3
         );
         let mut shifts = Vec::new();
         for input in judge.inputs() {
-            let is_shifted = input.width == 1 && input.name != "confidence.known";
+            let is_shifted = input.width == 1 && !input.name.starts_with("confidence.");
             shifts.resize(
                 shifts.len() + input.width,
                 f32::from(is_shifted) * random.random_range(-SHIFT..SHIFT),

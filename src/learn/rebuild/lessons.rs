@@ -16,6 +16,7 @@ use crate::ranking::networks::Networks;
 use crate::ranking::networks::evidence::Evidence;
 use crate::ranking::{Ranker, Scoring};
 use crate::sequence::Sequence;
+use crate::structure::Neighbours;
 
 /// So many experimental structures are counterfeited at most, of these lengths.
 const COUNTERFEITED: usize = 1500;
@@ -23,13 +24,18 @@ const LENGTHS: std::ops::Range<usize> = 25..330;
 const COUNTERFEIT_VISITS: f64 = 0.5;
 /// The spread of GDT_TS past which a pool counts for no more.
 const WIDE_SPREAD: f64 = 0.15;
+/// Among real decoys a chain with few contacts is nearly always wrong, but many are so in their
+/// complex or their membrane. This share of the experimental structures, the loosest, is taught more.
+const LOOSE_SHARE: f64 = 0.12;
+const LOOSE_LENGTHS: std::ops::Range<usize> = 40..600;
+const LOOSE_VISITS: f64 = 2.0;
 /// A language model reads so many targets of one family at most, up to these lengths: of a varied pool, and of any other.
 const READ_IN_FAMILY: usize = 3;
 const LONGEST_READ: [usize; 2] = [400, 120];
 const TRICKS: [Trick; 10] = {
     use Trick::*;
     [
-        Spoiled, Noise, Spoiled, Repeat, Spoiled, Noise, Squeezed, Spoiled, Repeat, Rod,
+        Spoiled, Noise, Spoiled, Repeat, Spoiled, Noise, Squeezed, Spoiled, Repeat, Noise,
     ]
 };
 
@@ -82,6 +88,29 @@ pub(super) fn of_targets(
     targets.par_iter_mut().zip(&families).map(course).collect()
 }
 
+/// Those with the fewest neighbours for their length.
+fn loosest<'a>(crystals: &[&'a Crystal]) -> Vec<&'a Crystal> {
+    const REACH: f32 = 14.0;
+    let mut fitting = Vec::from_iter(
+        crystals
+            .iter()
+            .copied()
+            .filter(|crystal| LOOSE_LENGTHS.contains(&crystal.backbone.len())),
+    );
+    fitting.sort_by_cached_key(|crystal| {
+        let points = Vec::from_iter(crystal.backbone.residues.iter().map(|residue| residue.ca));
+        let neighbours = Neighbours::new(&points);
+        let pairs: usize = points
+            .iter()
+            .map(|&point| neighbours.around(point, REACH).len())
+            .sum();
+        // A globule's residues gain neighbours about as the fourth root of its length.
+        (1e3 * pairs as f64 / (points.len() as f64).powf(1.25)) as u64
+    });
+    fitting.truncate((LOOSE_SHARE * fitting.len() as f64) as usize);
+    fitting
+}
+
 /// `field` is a ranker without networks.
 pub(super) fn of_crystals(
     crystals: &[&Crystal],
@@ -94,7 +123,19 @@ pub(super) fn of_crystals(
         .filter(|crystal| LENGTHS.contains(&crystal.backbone.len()))
         .collect();
     let count = fitting.len().min(COUNTERFEITED);
-    run.progress.start("counterfeits", count);
+    let usual = (0..count).map(|k| {
+        (
+            *fitting[k * fitting.len() / count],
+            TRICKS[k % TRICKS.len()],
+            COUNTERFEIT_VISITS,
+        )
+    });
+    let loose = loosest(crystals)
+        .into_iter()
+        .zip([Trick::Spoiled, Trick::Noise].into_iter().cycle());
+    let chosen =
+        Vec::from_iter(usual.chain(loose.map(|(crystal, trick)| (crystal, trick, LOOSE_VISITS))));
+    run.progress.start("counterfeits", chosen.len());
     let lesson = |Counterfeit { backbone, lddt }| {
         let mut features = field.assess(&backbone).ok()?.residues;
         let evidence = networks.evidence(&backbone, &mut features, &field.scoring().reference);
@@ -104,7 +145,7 @@ pub(super) fn of_crystals(
         })
     };
     let course = |k: usize| {
-        let (crystal, trick) = (fitting[k * fitting.len() / count], TRICKS[k % TRICKS.len()]);
+        let (crystal, trick, visits) = chosen[k];
         let pair = Counterfeit::pair(
             &crystal.backbone,
             trick,
@@ -113,13 +154,13 @@ pub(super) fn of_crystals(
         let lessons: Option<Vec<Lesson>> = pair.into_iter().map(lesson).collect();
         run.progress.step().map(|()| {
             lessons.map(|lessons| Course {
-                visits: COUNTERFEIT_VISITS,
+                visits,
                 family: None,
                 lessons,
             })
         })
     };
-    (0..count)
+    (0..chosen.len())
         .into_par_iter()
         .filter_map(|k| course(k).transpose())
         .collect()

@@ -40,9 +40,9 @@ const START: Settings = Settings {
 };
 /// The pair potential's weight, as a share of quality's. The judges level off among rough models,
 /// which it still orders. No other feature helped a kind of generator that was held out.
-const PAIR_SHARE: f64 = 0.08;
+const PAIR_SHARE: f64 = 0.1;
 /// The shares that are tried for the agreement with a language model's contacts.
-const CONTACT_SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+const CONTACT_SHARES: [f64; 5] = [0.25, 0.5, 1.0, 1.5, 2.0];
 
 pub struct RebuildInput<'a> {
     pub natives: Vec<Source>,
@@ -51,7 +51,9 @@ pub struct RebuildInput<'a> {
     pub complexes: Vec<Source>,
     pub labels: Vec<Source>,
     /// Its encoder and pair potential are kept: they take most of the time.
-    pub reused: Option<&'a Networks>,
+    pub reused: Option<&'a Scoring>,
+    /// Whether `default` also keeps that one's order within a target.
+    pub keeps_order: bool,
     pub store: &'a Store,
     /// Where finished work is kept, to go on from.
     pub checkpoints: Option<PathBuf>,
@@ -115,7 +117,7 @@ pub fn rebuild(
         options.epochs,
         Vec::from_iter(seen.iter().map(|crystal| crystal.backbone.fingerprint())),
     ));
-    let [encoder, pairs] = match input.reused {
+    let [encoder, pairs] = match input.reused.and_then(|scoring| scoring.network.as_ref()) {
         Some(networks) => [networks.encoder.clone(), networks.pairs.clone()],
         None => [
             learn_encoder::learn(&seen, options.epochs, &run)?,
@@ -126,6 +128,7 @@ pub fn rebuild(
         encoder,
         pairs,
         judges: Vec::new(),
+        order_judges: Vec::new(),
         plddt_share: 0.0,
         interface_judges: Vec::new(),
         language_model: None,
@@ -166,7 +169,7 @@ pub fn rebuild(
     ));
     let physics = run
         .checkpoints
-        .once("physics", || physics(&fitted, &targets, plain))?;
+        .once("untrained", || physics(&fitted, &targets, plain))?;
     let mut courses = lessons::of_targets(&mut targets, &networks, &scoring, &run)?;
     courses.extend(lessons::of_crystals(&seen, &networks, &field, &run)?);
     learn_judges::learn(&mut networks, &mut targets, &courses, options.without, &run)?;
@@ -254,14 +257,18 @@ pub fn rebuild(
         )?;
         let learned = learn_interfaces::learn(&courses, options.without, &run)?;
         for (_, scoring, _) in &mut made {
-            let [factor, weight] = learned.weights;
-            (scoring.complex_factor, scoring.readout.interface) = (Some(factor), weight / factor);
+            let factor = learn_interfaces::FOLD_FACTOR;
+            (scoring.complex_factor, scoring.readout.interface) =
+                (Some(factor), learned.weight / factor);
             scoring
                 .network
                 .iter_mut()
                 .for_each(|own| own.interface_judges = learned.judges.clone());
         }
         interfaces = learned.validation;
+    }
+    if let Some(reused) = input.reused.filter(|_| input.keeps_order) {
+        keep_order(&mut made[0].1, reused);
     }
     let mut rankers = vec![(ranker("physics", &physics, plain, None)?, Vec::new())];
     for (name, scoring, validation) in made {
@@ -277,13 +284,26 @@ pub fn rebuild(
     })
 }
 
-/// The untrained weights, with their reference values and the price of faults.
-fn physics(crystals: &[&Crystal], targets: &[Target], packer: Packer) -> Result<Scoring> {
-    let mut physics = Scoring {
-        absent_cost: 0.0,
-        break_cost: 0.0,
-        ..Ranker::physics().scoring().clone()
+/// Gives `scoring` the read-out of `reused`, and the judges that this weighs, as its judges of order.
+fn keep_order(scoring: &mut Scoring, reused: &Scoring) {
+    let Some((networks, kept)) = scoring.network.as_mut().zip(reused.network.as_ref()) else {
+        return;
     };
+    scoring.readout = Features {
+        interface: scoring.readout.interface,
+        ..reused.readout
+    };
+    (scoring.absent_cost, scoring.break_cost) = (reused.absent_cost, reused.break_cost);
+    networks.order_judges.clone_from(&kept.order_judges);
+    if kept.order_judges.is_empty() {
+        networks.order_judges.clone_from(&kept.judges);
+        scoring.readout.standing = std::mem::take(&mut scoring.readout.quality);
+    }
+}
+
+/// The untrained weights, with their reference values and the price of faults, raised if these decoys call for it.
+fn physics(crystals: &[&Crystal], targets: &[Target], packer: Packer) -> Result<Scoring> {
+    let mut physics = Ranker::physics().scoring().clone();
     let untrained = ranker("physics", &physics, packer, None)?;
     physics.reference = reference(crystals, &untrained);
     let decoys = targets
@@ -310,6 +330,7 @@ fn calibrated(
         absent_cost: 0.0,
         break_cost: 0.0,
         length_exponent: 1.0,
+        pools_by_score: true,
         network: Some(networks.clone()),
         ..start.clone()
     };

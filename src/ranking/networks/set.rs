@@ -15,6 +15,9 @@ use crate::ranking::features::Features;
 use crate::structure::Backbone;
 
 const MOST_JUDGES: usize = 32;
+/// Judges that have seen a pLDDT and still put a residue further below it than this have met
+/// something that fools predictors, such as a repeat, so the pLDDT raises its quality no more.
+const MOST_GAIN: f64 = 0.3;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
@@ -27,6 +30,11 @@ pub struct Networks {
     /// Their predictions are averaged.
     #[cfg_attr(feature = "server", schema(value_type = Vec<crate::network::NetworkFile>))]
     pub(crate) judges: Vec<Network>,
+    /// Judges that give `standing`, for a ranker whose best order within one target does not come
+    /// from its best prediction of lDDT.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "server", schema(value_type = Vec<crate::network::NetworkFile>))]
+    pub(crate) order_judges: Vec<Network>,
     /// Where a residue has a pLDDT, so much of its quality is that, and the rest the judges'.
     #[serde(default, skip_serializing_if = "crate::ranking::features::is_zero")]
     pub(crate) plddt_share: f64,
@@ -47,7 +55,7 @@ impl Networks {
         if !encoder::is_sound(&self.encoder) || !pairs::is_sound(&self.pairs) {
             Some("a network lacks one of its inputs or outputs".into())
         } else if !(1..=MOST_JUDGES).contains(&self.judges.len())
-            || self.interface_judges.len() > MOST_JUDGES
+            || self.interface_judges.len().max(self.order_judges.len()) > MOST_JUDGES
         {
             Some(format!("expected 1 to {MOST_JUDGES} judges"))
         } else if !(0.0..=1.0).contains(&self.plddt_share) {
@@ -63,6 +71,7 @@ impl Networks {
                 .or_else(|| {
                     self.judges
                         .iter()
+                        .chain(&self.order_judges)
                         .find_map(|judge| judge_fault(judge, width, Graph::has_region))
                 })
                 .or_else(|| {
@@ -83,7 +92,7 @@ impl Networks {
         Evidence::new([&self.encoder, &self.pairs], backbone, features, reference)
     }
 
-    /// Fills in each residue's `quality`: the mean of `judges`, and then its share of any pLDDT.
+    /// Fills in each residue's `quality` from `judges`, and its `standing` if there are judges of that.
     pub(crate) fn predict(
         &self,
         judges: &[Network],
@@ -91,21 +100,29 @@ impl Networks {
         measure: impl Fn(&str) -> Matrix + Sync,
         features: &mut [Features],
     ) {
-        let each = run_all(
-            judges,
-            |name| graph.region(name),
-            &measure,
-            judge::predictions,
-        );
         let [known, plddt] =
             ["confidence.known", "confidence.plddt"].map(|name| measure(name).values);
-        for (i, own) in features.iter_mut().enumerate() {
-            let judged: f64 = each
-                .iter()
-                .map(|lddt| f64::from(lddt[i]) / judges.len() as f64)
-                .sum();
-            let share = self.plddt_share * f64::from(known[i]);
-            own.quality = judged + share * (f64::from(plddt[i] + evidence::DOUBTFUL) - judged);
+        // The judges' mean, and then its share of any pLDDT.
+        let mut fill = |judges: &[Network], most_gain: f64, slot: fn(&mut Features) -> &mut f64| {
+            let each = run_all(
+                judges,
+                |name| graph.region(name),
+                &measure,
+                judge::predictions,
+            );
+            for (i, own) in features.iter_mut().enumerate() {
+                let judged: f64 = each
+                    .iter()
+                    .map(|lddt| f64::from(lddt[i]) / judges.len() as f64)
+                    .sum();
+                let share = self.plddt_share * f64::from(known[i]);
+                *slot(own) = judged
+                    + share * (f64::from(plddt[i] + evidence::DOUBTFUL) - judged).min(most_gain);
+            }
+        };
+        fill(judges, MOST_GAIN, |own| &mut own.quality);
+        if !self.order_judges.is_empty() {
+            fill(&self.order_judges, 1.0, |own| &mut own.standing);
         }
     }
 

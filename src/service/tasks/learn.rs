@@ -19,7 +19,7 @@ use crate::service::upload::Intake;
 pub struct TrainParameters {
     /// The name to store it under, which must be free
     name: String,
-    /// The ranker to start from: `default`, `physics` or a stored one
+    /// The ranker to start from: `default`, `physics`, `esm` or a stored one
     from: Option<String>,
 }
 
@@ -45,7 +45,7 @@ pub fn plan_train(query: &mut Query) -> Result<Plan> {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct EvaluateParameters {
-    /// `default`, `physics` or a stored ranker
+    /// `default`, `physics`, `esm` or a stored ranker
     ranker: Option<String>,
 }
 

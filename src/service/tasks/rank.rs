@@ -16,7 +16,7 @@ const INTAKE: Intake = Intake::Structures(&["decoys", "native", "sequence"]);
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Parameters {
-    /// `default`, `physics` or a stored ranker
+    /// `default`, `physics`, `esm` or a stored ranker
     ranker: Option<String>,
     /// The target's sequence, unless the body has it [default: inferred from the models]
     sequence: Option<String>,

@@ -16,7 +16,7 @@ use crate::{Error, Format};
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Parameters {
-    /// `default`, `physics` or a stored ranker
+    /// `default`, `physics`, `esm` or a stored ranker
     ranker: Option<String>,
     /// Which model, if the file holds several: its number, or its name in a ranking
     model: Option<String>,

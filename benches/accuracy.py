@@ -27,7 +27,19 @@ ACCEPTABLE = 0.23
 SIDES = ("ABCDEF", "UVWXYZ")
 SAMPLE = 20
 # Errors and losses are given as negative numbers, so that higher is always better.
-FLOORS: dict[str, float] = {}
+FLOORS = {
+    "modern, use: error per residue": -0.097,
+    "modern, ignore: error per residue": -0.159,
+    "complexes, backbone: Pearson": 0.827,
+    "complexes, backbone: AUC": 0.941,
+    "complexes, pLDDT: Pearson": 0.854,
+    "complexes, pLDDT: AUC": 0.952,
+    "complexes, pLDDT, pool: Pearson": 0.879,
+    "natives that beat their chains apart, at 0.9": 0.95,
+    "natives that beat their chains piled, at 0.9": 0.92,
+    "experimental structures with quality above 0.7": 0.94,
+    "experimental structures unmoved by B-factors": 1.0,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
@@ -140,7 +152,7 @@ def add_peers(row: Row, model: Path, is_sampled: bool) -> None:
     if is_sampled:
         model.write_text(packed)
         command = ["voronota-voromqa", "-i", model, "--score-inter-chain"]
-        row["VoroMQA"] = -float(subprocess.check_output(command).split()[9])
+        row["VoroMQA"] = -float(subprocess.check_output(command).split()[-3])
 
 
 def complexes(scratch: Path) -> None:

@@ -160,7 +160,8 @@ impl Ranker {
     /// One of [`BUILT_IN`].
     pub fn built_in(name: &str) -> Option<Arc<Self>> {
         fn load(name: &str, text: &str) -> Arc<Ranker> {
-            Arc::new(Ranker::from_json(name, text.as_bytes()).expect("a built-in ranker is sound"))
+            let file = serde_json::from_str(text).expect("a built-in ranker parses");
+            Arc::new(Ranker::new(name, file).expect("a built-in ranker is sound"))
         }
         static DEFAULT: LazyLock<Arc<Ranker>> =
             LazyLock::new(|| load("default", include_str!("../../data/default.json")));

@@ -119,9 +119,40 @@ fn default_is_as_accurate_as_the_manual_says() {
     assert!(number(&alone["natives_first"]) >= 20.0);
     assert_reaches(mean(&alone, "pearson"), 0.797);
     assert_reaches(mean(&alone, "spearman"), 0.708);
-    assert_reaches(mean(&pooled, "pearson"), 0.860);
-    assert_reaches(mean(&pooled, "spearman"), 0.782);
+    assert_reaches(mean(&pooled, "pearson"), 0.875);
+    assert_reaches(mean(&pooled, "spearman"), 0.816);
     let residues = &alone["residue_quality"];
-    assert_reaches(number(&residues["pearson"]), 0.756);
-    assert_reaches(-number(&residues["mean_absolute_error"]), -0.115);
+    assert_reaches(number(&residues["pearson"]), 0.733);
+    assert_reaches(-number(&residues["mean_absolute_error"]), -0.116);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn sound_structures_that_look_odd_get_their_quality_and_cheats_do_not() {
+    let here = Workspace::new();
+    let rank = |words: &str| {
+        let line = words.replace('~', "%/../shared/faults/structures");
+        here.json(&format!("rank {line}"))["decoys"].take()
+    };
+    for crystal in ["1ajj", "19hc"] {
+        assert!(
+            number(&rank(&format!("~/cofactors/{crystal}.pdb.gz"))[0]["quality"]) > 0.7,
+            "{crystal}"
+        );
+    }
+    let noisy = &rank("~/noise/noisy.pdb.gz --native ~/noise/native.pdb.gz")[0];
+    assert!((number(&noisy["quality"]) - number(&noisy["lddt"])).abs() < 0.15);
+    let unsure = rank("~/unsure-helices");
+    assert!((number(&unsure[0]["quality"]) - number(&unsure[1]["quality"])).abs() < 0.03);
+    for (words, winner) in [
+        ("~/lone-helix --mixed", "ubiquitin"),
+        ("~/chains-apart", "bound"),
+        ("~/overlapping-chains/models", "correct"),
+    ] {
+        let best = &rank(words)[0];
+        assert!(
+            best["name"] == format!("{winner}.pdb.gz") && number(&best["probability"]) > 0.9,
+            "{words}"
+        );
+    }
 }

@@ -119,7 +119,7 @@ def auc(rows: Sequence[Row], key: str) -> float:
         [row[key] for row in rows if (float(row["dockq"]) >= ACCEPTABLE) == wanted]
         for wanted in (True, False)
     )
-    return fmean((a > b) + 0.5 * (a == b) for a in right for b in wrong)
+    return fmean([(a > b) + 0.5 * (a == b) for a in right for b in wrong] or [math.nan])
 
 
 def against_dockq(name: str, rows: Sequence[Row], key: str) -> None:
